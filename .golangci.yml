@@ -1,0 +1,115 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - depguard
+    - errorlint
+    - exhaustive
+    - forbidigo
+    - gocritic
+    - misspell
+    - nilerr
+    - noctx
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - {path: _test\.go, linters: [forbidigo]}
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    forbidigo:
+      forbid:
+        - {pattern: ^time\.Sleep$, msg: a wait must end with its context}
+    # Imports point down the list in docs/architecture.md. Each rule names
+    # what its packages may import.
+    depguard:
+      rules:
+        event:
+          list-mode: lax
+          files: ["**/internal/event/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+        device:
+          list-mode: lax
+          files: ["**/internal/device/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device]
+        bridge:
+          list-mode: lax
+          files: ["**/internal/bridge/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge]
+        gamelog:
+          list-mode: lax
+          files: ["**/internal/gamelog/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device]
+        vision:
+          list-mode: lax
+          files: ["**/internal/vision/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/vision]
+        suite:
+          list-mode: lax
+          files: ["**/internal/suite/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision]
+        verdict:
+          list-mode: lax
+          files: ["**/internal/verdict/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/suite]
+        record:
+          list-mode: lax
+          files: ["**/internal/record/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event]
+        evidence:
+          list-mode: lax
+          files: ["**/internal/evidence/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/vision]
+        rig:
+          list-mode: lax
+          files: ["**/internal/rig/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge, midwatch/internal/gamelog, midwatch/internal/suite]
+        player:
+          list-mode: lax
+          files: ["**/internal/player/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict]
+        runner:
+          list-mode: lax
+          files: ["**/internal/runner/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/player]
+        report:
+          list-mode: lax
+          files: ["**/internal/report/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/verdict, midwatch/internal/record]
+        engine:
+          list-mode: lax
+          files: ["**/internal/engine/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/device, midwatch/internal/bridge, midwatch/internal/engine]
+        demo:
+          list-mode: lax
+          files: ["**/internal/demo/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/device, midwatch/internal/engine, midwatch/internal/demo]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+run:
+  allow-parallel-runners: true

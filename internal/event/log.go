@@ -1,0 +1,40 @@
+// Package event holds the plain types that the rest of midwatch passes around:
+// log lines, results, and the events from which the record is built.
+package event
+
+import (
+	"fmt"
+	"time"
+)
+
+// A Mark counts the times that the logs were read to their end ahead of a
+// launch or an input. Comparing marks orders lines and inputs exactly, where
+// two readings of a clock could tie.
+type Mark int
+
+// A Line is one line of the game's log, without colour codes or line ending.
+type Line struct {
+	Source string    // "output", or the file's path
+	Text   string    // what anchors are matched against
+	Shown  string    // Text with secrets masked: the only form that is stored or printed
+	At     time.Time // when its end arrived
+	Mark   Mark      // the mark in force when its first byte arrived
+
+	RPC     string // the name of the received RPC that it reports, if any
+	State   string // the name of the state that it enters, if any
+	Fatal   bool   // it says that the game has crashed
+	Ignored bool   // never an anchor or a sign of life
+}
+
+// An Exit tells how the game's process ended.
+type Exit struct {
+	Code   int    // the exit status, or -1 after a signal
+	Signal string // such as "SIGSEGV"; empty if the process ended by itself
+}
+
+func (e Exit) String() string {
+	if e.Signal != "" {
+		return "was ended by " + e.Signal
+	}
+	return fmt.Sprintf("exited with status %d", e.Code)
+}

@@ -1,0 +1,127 @@
+package event
+
+import "time"
+
+// A Verdict is what a case came to.
+type Verdict string
+
+// The six verdicts.
+const (
+	Pass     Verdict = "PASS"     // every step ran, and an anchor matched
+	Fail     Verdict = "FAIL"     // the game did wrong
+	Evidence Verdict = "EVIDENCE" // it ran, but the machine cannot conclude
+	Blocked  Verdict = "BLOCKED"  // it began, and the automation or the rig stopped it
+	Skip     Verdict = "SKIP"     // it never began
+	NA       Verdict = "NA"       // out of scope
+)
+
+// Verdicts lists the verdicts in the order in which they are shown.
+func Verdicts() []Verdict { return []Verdict{Pass, Fail, Evidence, Blocked, Skip, NA} }
+
+// A Reason says why a case has its verdict. Each belongs to one verdict, so a
+// result cannot pair them wrongly.
+type Reason string
+
+// The reason codes, by verdict. docs/verdicts.md explains each.
+const (
+	AnchorMatched Reason = "anchor_matched"
+
+	AnchorMissing Reason = "anchor_missing"
+	AnchorLate    Reason = "anchor_late"
+	ForbiddenLine Reason = "forbidden_line"
+	Crashed       Reason = "crashed"
+	Stalled       Reason = "stalled"
+
+	ScreenOnly    Reason = "screen_only"
+	ScreenDiffers Reason = "screen_differs"
+	AnchorShared  Reason = "anchor_shared"
+
+	TargetNotFound Reason = "target_not_found"
+	TargetHidden   Reason = "target_hidden"
+	TargetRemained Reason = "target_remained"
+	NoRoute        Reason = "no_route"
+	LaunchFailed   Reason = "launch_failed"
+	HookFailed     Reason = "hook_failed"
+	DeviceLost     Reason = "device_lost"
+	LogLost        Reason = "log_lost"
+	CaptureFailed  Reason = "capture_failed"
+	InputRefused   Reason = "input_refused"
+	Cutoff         Reason = "cutoff"
+	Interrupted    Reason = "interrupted"
+
+	Skipped        Reason = "skipped"
+	NotAutomated   Reason = "not_automated"
+	TargetUnmapped Reason = "target_unmapped"
+	StateLost      Reason = "state_lost"
+	RunEnded       Reason = "run_ended"
+
+	NotApplicable Reason = "not_applicable"
+)
+
+// Verdict returns the verdict that the reason belongs to. A reason that this
+// version does not know counts as BLOCKED, never as a pass.
+func (r Reason) Verdict() Verdict {
+	switch r {
+	case AnchorMatched:
+		return Pass
+	case AnchorMissing, AnchorLate, ForbiddenLine, Crashed, Stalled:
+		return Fail
+	case ScreenOnly, ScreenDiffers, AnchorShared:
+		return Evidence
+	case Skipped, NotAutomated, TargetUnmapped, StateLost, RunEnded:
+		return Skip
+	case NotApplicable:
+		return NA
+	default:
+		return Blocked
+	}
+}
+
+// A Proof is a kind of evidence. Stronger kinds are greater.
+type Proof int
+
+// The kinds of evidence, weakest first.
+const (
+	NoProof Proof = iota
+	ScreenProof
+	LogProof
+	StateProof
+	RPCProof
+)
+
+func (p Proof) String() string { return [...]string{"", "screen", "log", "state", "rpc"}[p] }
+
+// A Split books each instant of a case or a step once.
+type Split struct {
+	Product  time.Duration // from an input until its anchor or screen came
+	Waits    time.Duration // fixed waits
+	Harness  time.Duration // all else
+	Recovery time.Duration
+}
+
+// Total is the whole time that was booked.
+func (s Split) Total() time.Duration { return s.Product + s.Waits + s.Harness + s.Recovery }
+
+// A Result is what one case came to in one cycle.
+type Result struct {
+	Case      string
+	Reason    Reason
+	Detail    string // what was seen, and what to do next
+	Proof     Proof  // the strongest evidence that the verdict rests on
+	Time      Split
+	Taps      int // without repeats
+	Retaps    int
+	Fallbacks int
+	Steps     []Step
+	Pictures  []string // relative to the run's folder, with forward slashes
+}
+
+// Verdict returns the verdict of the result's reason.
+func (r Result) Verdict() Verdict { return r.Reason.Verdict() }
+
+// A Step is one step of a case as it ran.
+type Step struct {
+	Verb  string
+	Place string // file and line in the suite
+	Time  Split
+}

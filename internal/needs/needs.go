@@ -1,0 +1,24 @@
+// Package needs lets a test ask for a program that is not part of Go.
+package needs
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Program returns the path of a program. Without it the test is skipped,
+// naming the Debian package to install; in CI it fails instead.
+func Program(tb testing.TB, name, debianPackage string) string {
+	tb.Helper()
+	path, err := exec.LookPath(name)
+	if err == nil {
+		return path
+	}
+	stop := tb.Skipf
+	if os.Getenv("CI") == "true" {
+		stop = tb.Fatalf
+	}
+	stop("%s is missing: apt-get install %s", name, debianPackage)
+	return ""
+}
