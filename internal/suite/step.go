@@ -1,0 +1,137 @@
+package suite
+
+import (
+	"image"
+	"time"
+
+	"midwatch/internal/device"
+)
+
+// A Step is one line of a case, a route or a routine.
+type Step struct {
+	Position
+	Verb   string // as written, such as "tap"
+	Action Action
+}
+
+// An Action is what a step does: one of the types in this file.
+type Action interface{ action() }
+
+// Tap presses a target. It is also the verb hold, which sets For.
+type Tap struct {
+	Target *Target
+	For    time.Duration
+	Once   bool // never repeated
+}
+
+// Swipe drags from one target to another or, if To is nil, by a distance.
+type Swipe struct {
+	From, To *Target
+	By       image.Point
+	For      time.Duration
+}
+
+// Scroll turns the wheel over a target.
+type Scroll struct {
+	Target *Target
+	By     image.Point // notches; positive is right and down
+}
+
+// Key presses a key, or several together.
+type Key struct{ device.Keystroke }
+
+// Type enters text.
+type Type struct{ Text string }
+
+// See waits for a target to show or, with Gone, to go.
+type See struct {
+	Target *Target
+	Gone   bool
+	Within time.Duration // zero means the default
+}
+
+// Expect waits for an anchor or, if Exit is set, for the game to end with that status.
+type Expect struct {
+	Anchor Anchor
+	Exit   *int
+	Within time.Duration // zero means the default
+	Since  Since
+}
+
+// Since tells how far back an [Expect] looks.
+type Since int
+
+// The places from which an anchor may count.
+const (
+	SinceWindow Since = iota
+	SinceCase
+	SinceLaunch
+)
+
+// Forbid names a line that must not appear.
+type Forbid struct{ Anchor Anchor }
+
+// Snapshot keeps the screen as evidence.
+type Snapshot struct{ Name string }
+
+// Wait lets a fixed time pass.
+type Wait struct{ For time.Duration }
+
+// Repeat runs steps a number of times. It is also the verb do, which runs a
+// routine's steps once.
+type Repeat struct {
+	Times int
+	Steps []Step
+}
+
+// If runs steps when a target shows on the settled screen.
+type If struct {
+	See   *Target
+	Steps []Step
+}
+
+// Restart ends the game and launches it again.
+type Restart struct{}
+
+func (Tap) action()      {}
+func (Swipe) action()    {}
+func (Scroll) action()   {}
+func (Key) action()      {}
+func (Type) action()     {}
+func (See) action()      {}
+func (Expect) action()   {}
+func (Forbid) action()   {}
+func (Snapshot) action() {}
+func (Wait) action()     {}
+func (Repeat) action()   {}
+func (If) action()       {}
+func (Restart) action()  {}
+
+// Opens reports whether the step opens a window: it is an input or a launch.
+func (s Step) Opens() bool {
+	switch s.Action.(type) {
+	case Tap, Swipe, Scroll, Key, Type, Restart:
+		return true
+	default:
+		return false
+	}
+}
+
+// Unroll returns the steps in the order in which they run, with routines and
+// repeats written out. The steps inside an [If] stay inside it. The loader
+// bounds the length.
+func Unroll(steps []Step) []Step {
+	var out []Step
+	for _, s := range steps {
+		repeat, ok := s.Action.(Repeat)
+		if !ok {
+			out = append(out, s)
+			continue
+		}
+		body := Unroll(repeat.Steps)
+		for range repeat.Times {
+			out = append(out, body...)
+		}
+	}
+	return out
+}

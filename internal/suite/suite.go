@@ -1,0 +1,112 @@
+// Package suite is the format of a suite: its types, its loader and its checks.
+// A loaded suite is whole: names are resolved, patterns compiled, images read
+// and defaults filled in.
+package suite
+
+import (
+	"fmt"
+	"image"
+	"time"
+
+	"midwatch/internal/gamelog"
+	"midwatch/internal/vision"
+)
+
+// A Suite is a folder of cases and all that they need.
+type Suite struct {
+	Name      string
+	Dir       string      // absolute
+	Hash      string      // of the suite's files and images, as written
+	Screen    image.Point // the size at which images and points were taken; zero means the device's own
+	Platforms []Platform  // the first is the default
+	Log       gamelog.Rules
+	Screens   []*Screen // in the order written
+	Cases     []*Case
+	Limits    Limits
+	Gates     Gates
+	Secrets   Secrets
+}
+
+// A Position is a place in one of the suite's files.
+type Position struct {
+	File         string // relative to the suite's folder, with forward slashes
+	Line, Column int    // from 1
+}
+
+func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
+// A Platform says how to run the game. Exactly one back end is set.
+type Platform struct {
+	Name    string
+	Desktop *Desktop
+	Bridge  *Program
+	// Logs holds [Output] and absolute paths, which may be globs. A path that
+	// starts with "~/" is kept so: it lies in the game's home folder.
+	Logs []string
+}
+
+// Output names the game's own output among a platform's logs.
+const Output = "output"
+
+// A Program is a game that runs on this host, in the suite's folder.
+type Program struct {
+	Command []string
+	Env     []string // NAME=value
+	Home    string   // absolute; a folder copied afresh for each cycle as the game's home, or empty
+}
+
+// Desktop runs a program in a window.
+type Desktop struct {
+	Program
+	Headless image.Point // the size of a private display; zero uses the user's, if there is one
+}
+
+// A Target is something on the screen. A bare [x, y] in a step is a target
+// with only a point. One with neither image nor point is not mapped yet.
+type Target struct {
+	Name      string
+	Image     *vision.Template
+	ImagePath string          // as the suite names it
+	Region    image.Rectangle // where to look for the image; empty means everywhere
+	Point     *image.Point
+}
+
+// Mapped reports whether there is any way to find the target.
+func (t *Target) Mapped() bool { return t.Image != nil || t.Point != nil }
+
+// A Screen is a known place in the game.
+type Screen struct {
+	Name  string
+	See   *Target // shows that the game is here
+	From  *Screen // nil where a launch lands
+	Steps []Step  // lead here from From, or from a launch
+	Leave []Step  // lead back to From; may be empty
+}
+
+// A Case is one checkpoint. With no steps, and neither skipped nor out of
+// scope, it is not automated yet.
+type Case struct {
+	Position
+	ID    string
+	Title string
+	Tags  []string
+	At    *Screen // nil: it follows on from the case before
+	Skip  string  // why it is skipped
+	NA    string  // why it is out of scope
+	Steps []Step
+}
+
+// Limits bound every wait.
+type Limits struct {
+	Find   time.Duration // for a target
+	Within time.Duration // for an anchor
+	React  time.Duration // for the game to show that an input arrived
+	Launch time.Duration
+	Case   time.Duration
+	Cycle  time.Duration
+}
+
+// Gates are conditions on the run as a whole.
+type Gates struct {
+	Passes int // the fewest PASS that a cycle may have
+}
