@@ -1,0 +1,109 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"midwatch/internal/event"
+)
+
+// A group is a job object. Windows ends its processes when the last handle to
+// it closes, which is when midwatch ends at the latest.
+type group struct {
+	job windows.Handle
+	pid uint32
+}
+
+func startGroup(cmd *exec.Cmd) (*group, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	g := &group{job: job}
+	// Suspended, it starts nothing before it is in the job. A new process
+	// group ignores Ctrl-C.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP}
+	if err := cmd.Start(); err != nil {
+		g.close()
+		return nil, err
+	}
+	g.pid = uint32(cmd.Process.Pid)
+	if err := g.adopt(); err != nil {
+		g.close()
+		return nil, errors.Join(err, cmd.Process.Kill(), cmd.Process.Release())
+	}
+	return g, nil
+}
+
+// adopt puts the suspended program in the job and lets it run.
+func (g *group) adopt() error {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return err
+	}
+	program, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, g.pid)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(windows.AssignProcessToJobObject(g.job, program), windows.CloseHandle(program)); err != nil {
+		return err
+	}
+	return resume(g.pid)
+}
+
+// resume starts a suspended process's only thread, whose handle os/exec drops.
+func resume(pid uint32) error {
+	threads, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPTHREAD, 0)
+	if err != nil {
+		return err
+	}
+	entry := windows.ThreadEntry32{Size: uint32(unsafe.Sizeof(windows.ThreadEntry32{}))}
+	for err = windows.Thread32First(threads, &entry); err == nil && entry.OwnerProcessID != pid; {
+		err = windows.Thread32Next(threads, &entry)
+	}
+	if err := errors.Join(err, windows.CloseHandle(threads)); err != nil {
+		return err
+	}
+	thread, err := windows.OpenThread(windows.THREAD_SUSPEND_RESUME, false, entry.ThreadID)
+	if err != nil {
+		return err
+	}
+	_, err = windows.ResumeThread(thread)
+	return errors.Join(err, windows.CloseHandle(thread))
+}
+
+// ask sends Ctrl-Break, for a console program, and closes the windows of any
+// other. Each fails on the other kind, and alive tells the outcome.
+func (g *group) ask(ctx context.Context) {
+	if g.alive() {
+		_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, g.pid)
+		_ = exec.CommandContext(ctx, "taskkill", "/T", "/PID", strconv.Itoa(int(g.pid))).Run()
+	}
+}
+
+func (g *group) kill() { _ = windows.TerminateJobObject(g.job, 1) }
+
+func (g *group) alive() bool {
+	var accounts struct { // JOBOBJECT_BASIC_ACCOUNTING_INFORMATION
+		_      [4]int64
+		_      [2]uint32
+		active uint32
+		_      uint32
+	}
+	err := windows.QueryInformationJobObject(g.job, windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&accounts)), uint32(unsafe.Sizeof(accounts)), nil)
+	return err != nil || accounts.active > 0
+}
+
+func (g *group) close() { _ = windows.CloseHandle(g.job) }
+
+func exitOf(state *os.ProcessState) event.Exit { return event.Exit{Code: state.ExitCode()} }
