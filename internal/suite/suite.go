@@ -25,6 +25,9 @@ type Suite struct {
 	Limits    Limits
 	Gates     Gates
 	Secrets   Secrets
+
+	sources map[string][]string // the lines of each file, for problems to quote
+	values  []entry             // the scalars in steps, each with its key, for [Suite.Review]
 }
 
 // A Position is a place in one of the suite's files.

@@ -1,0 +1,122 @@
+package suite
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"midwatch/internal/vision"
+)
+
+// imageFolder holds the pictures of targets that have no entry.
+const imageFolder = "images"
+
+// An imageUse is a target that waits for its picture.
+type imageUse struct {
+	target *Target
+	node   *node
+	file   string // absolute
+}
+
+type picture struct {
+	template *vision.Template
+	size     image.Point
+	sum      []byte
+	err      error
+}
+
+func (l *loader) useImage(t *Target, n *node, path string) {
+	if path != "" {
+		t.ImagePath = slashed(path)
+		l.images = append(l.images, imageUse{t, n, l.locate(path)})
+	}
+}
+
+// imageNames makes a function that lists the targets that need no entry.
+func imageNames(dir string) func() []string {
+	return sync.OnceValue(func() (names []string) {
+		entries, _ := os.ReadDir(filepath.Join(dir, imageFolder)) // a suite need not have the folder
+		for _, e := range entries {
+			if name, ok := strings.CutSuffix(e.Name(), ".png"); ok {
+				names = append(names, norm.NFC.String(name))
+			}
+		}
+		return names
+	})
+}
+
+// loadImages reads each file once, on all cores, and hands it to its targets.
+func (l *loader) loadImages() {
+	pictures := map[string]*picture{}
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var wg sync.WaitGroup
+	for _, use := range l.images {
+		if pictures[use.file] != nil {
+			continue
+		}
+		p := &picture{}
+		pictures[use.file] = p
+		slots <- struct{}{}
+		wg.Go(func() {
+			p.err = p.load(use.file)
+			<-slots
+		})
+	}
+	wg.Wait()
+	for _, use := range l.images {
+		l.attach(use, pictures[use.file])
+	}
+}
+
+func (p *picture) load(file string) error {
+	if _, err := plainFile(file); err != nil {
+		return err
+	}
+	img, err := vision.Load(file)
+	if err != nil {
+		return err
+	}
+	p.size = img.Bounds().Size()
+	if p.template, err = vision.NewTemplate(img); err != nil {
+		return err
+	}
+	f, err := os.Open(file)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, f)
+	p.sum = hash.Sum(nil)
+	return err
+}
+
+func (l *loader) attach(use imageUse, p *picture) {
+	if p.err != nil {
+		remedy := "Crop the target afresh from a screenshot, and save it as a PNG."
+		if !exists(use.file) {
+			remedy = "Save the picture there, or mend the path, which starts at the suite's folder."
+		}
+		l.fail(use.node.Position, fmt.Sprintf("cannot use the image %s: %v", use.node, p.err), remedy)
+		return
+	}
+	use.target.Image = p.template
+	l.hash.Write(p.sum)
+
+	room, what := l.suite.Screen, "screen"
+	if !use.target.Region.Empty() {
+		room, what = use.target.Region.Size(), "region"
+	}
+	if room != (image.Point{}) && (p.size.X > room.X || p.size.Y > room.Y) {
+		l.fail(use.node.Position, fmt.Sprintf("the %dx%d image cannot be found in a %dx%d %s", p.size.X, p.size.Y, room.X, room.Y, what),
+			fmt.Sprintf("Crop the image, or correct `%s`.", what))
+	}
+}

@@ -1,0 +1,142 @@
+package suite
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"midwatch/internal/device"
+)
+
+// Options are what a suite takes from outside its folder.
+type Options struct {
+	// Lookup gives the value of ${NAME}. If it is nil, no name is set.
+	Lookup func(name string) (string, bool)
+}
+
+// Load reads the suite at path, which is its folder or its suite file. The
+// mistakes in a suite come all at once, as [Problems]; any other error means
+// that there is no suite to read.
+func Load(path string, opts Options) (*Suite, error) {
+	file, err := suiteFile(path)
+	if err != nil {
+		return nil, err
+	}
+	l := newLoader(filepath.Dir(file), opts)
+	name := filepath.Base(file)
+	root := l.parseFile(name)
+	l.blind = root.kind != mappingNode
+	l.settings(root)
+	l.caseFiles()
+	if len(l.suite.Cases) == 0 && len(l.problems) == 0 {
+		l.fail(root.Position, "the suite has no cases", "List them under `cases:`, or in files such as cases/shop.yaml.")
+	}
+	l.loadImages()
+
+	if len(l.problems) > 0 {
+		if len(l.problems) >= maxProblems {
+			l.problems.add(Position{File: name}, fmt.Sprintf("only the first %d mistakes are shown", maxProblems), "Mend these, then check again.")
+		}
+		return nil, l.suite.present(l.problems, false)
+	}
+	l.suite.Hash = hex.EncodeToString(l.hash.Sum(nil))
+	return l.suite, nil
+}
+
+// A loader builds a suite from its files. Its readers report what is wrong
+// and go on with a zero value, so that one mistake hides no other.
+type loader struct {
+	suite    *Suite
+	lookup   func(string) (string, bool)
+	problems problemSet
+	hash     hash.Hash
+
+	// blind is set when the suite file cannot be read. The case files are still
+	// checked, but not against the names that it would have declared.
+	blind bool
+
+	verbs      []verb
+	keys       map[string]device.Key
+	targets    map[string]*Target
+	screens    map[string]*Screen
+	routines   map[string]*routine
+	calling    []string // the routines that are being read, outermost first
+	chain      outline  // of the last case that runs, after those that it follows on from
+	ids        map[string]Position
+	patterns   map[string]*regexp.Regexp
+	logKeys    map[string]bool // the patterns under log that are written, even if wrongly
+	images     []imageUse
+	imageNames func() []string
+}
+
+func newLoader(dir string, opts Options) *loader {
+	l := &loader{
+		suite: &Suite{
+			Name: norm.NFC.String(filepath.Base(dir)),
+			Dir:  dir,
+			Limits: Limits{
+				Find: 10 * time.Second, Within: 30 * time.Second, React: 3 * time.Second,
+				Launch: 2 * time.Minute, Case: 5 * time.Minute, Cycle: time.Hour,
+			},
+			Gates:   Gates{Passes: 1},
+			sources: map[string][]string{},
+		},
+		lookup:     opts.Lookup,
+		problems:   problemSet{},
+		keys:       keyNames(),
+		hash:       sha256.New(),
+		targets:    map[string]*Target{},
+		screens:    map[string]*Screen{},
+		routines:   map[string]*routine{},
+		ids:        map[string]Position{},
+		patterns:   map[string]*regexp.Regexp{},
+		logKeys:    map[string]bool{},
+		imageNames: imageNames(dir),
+	}
+	l.verbs = l.verbTable()
+	if l.lookup == nil {
+		l.lookup = func(string) (string, bool) { return "", false }
+	}
+	return l
+}
+
+func (l *loader) fail(at Position, message, remedy string) {
+	if !l.full() {
+		l.problems.add(at, message, remedy)
+	}
+}
+
+func (l *loader) full() bool { return len(l.problems) >= maxProblems }
+
+// suiteFile returns the absolute path of the suite file that path stands for.
+func suiteFile(path string) (string, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot find the suite %q: %w", path, err)
+	}
+	info, err := os.Stat(abs)
+	if err != nil {
+		return "", fmt.Errorf("cannot open the suite %q: %w; name a suite's folder or its suite.yaml", path, cause(err))
+	}
+	if !info.IsDir() {
+		return abs, nil
+	}
+	long, short := filepath.Join(abs, "suite.yaml"), filepath.Join(abs, "suite.yml")
+	switch {
+	case exists(long) && exists(short):
+		return "", fmt.Errorf("%q holds both suite.yaml and suite.yml; remove one, or name the one that you mean", abs)
+	case exists(long):
+		return long, nil
+	case exists(short):
+		return short, nil
+	default:
+		return "", fmt.Errorf("%q holds no suite.yaml; name a suite's folder, or start one with `midwatch demo --export DIR`", abs)
+	}
+}

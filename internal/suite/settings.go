@@ -1,0 +1,52 @@
+package suite
+
+import (
+	"cmp"
+	"math"
+)
+
+// settings reads the suite file. What a key refers to comes before it in the table.
+func (l *loader) settings(n *node) {
+	s := l.suite
+	l.fields(n, "the suite",
+		field{"secrets", optional, l.secrets},
+		field{"name", optional, func(n *node) { s.Name = cmp.Or(l.label(n), s.Name) }},
+		field{"screen", optional, into(&s.Screen, l.size)},
+		field{"platforms", required, l.platforms},
+		field{"log", optional, l.logRules},
+		field{"targets", optional, l.declareTargets},
+		field{"routines", optional, l.declareRoutines},
+		field{"screens", optional, l.declareScreens},
+		field{"cases", optional, l.cases},
+		field{"limits", optional, l.limits},
+		field{"gates", optional, l.gates},
+	)
+}
+
+func (l *loader) limits(n *node) {
+	limits := &l.suite.Limits
+	l.fields(n, "limits",
+		field{"find", optional, into(&limits.Find, l.duration)},
+		field{"within", optional, into(&limits.Within, l.duration)},
+		field{"react", optional, into(&limits.React, l.duration)},
+		field{"launch", optional, into(&limits.Launch, l.duration)},
+		field{"case", optional, into(&limits.Case, l.duration)},
+		field{"cycle", optional, into(&limits.Cycle, l.duration)},
+	)
+}
+
+func (l *loader) gates(n *node) {
+	l.fields(n, "gates",
+		field{"passes", optional, into(&l.suite.Gates.Passes, l.between(0, math.MaxInt))},
+	)
+}
+
+func (l *loader) logRules(n *node) {
+	rules := &l.suite.Log
+	l.fields(n, "log",
+		field{"rpc", optional, into(&rules.RPC, l.namingPattern("rpc"))},
+		field{"state", optional, into(&rules.State, l.namingPattern("state"))},
+		field{"fatal", optional, into(&rules.Fatal, l.filters)},
+		field{"ignore", optional, into(&rules.Ignore, l.filters)},
+	)
+}
