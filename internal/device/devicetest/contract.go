@@ -1,0 +1,51 @@
+// Package devicetest is the contract that every back end must pass. It drives a
+// real process, the echo game of package testgame/echo.
+package devicetest
+
+import (
+	"context"
+	"testing"
+
+	"midwatch/internal/device"
+	"midwatch/internal/device/process"
+)
+
+// An Opener opens the device under test for a game. The contract closes it.
+type Opener func(t *testing.T, game process.Spec) device.Device
+
+// Run holds a back end to the contract. The game is echo.Spec(t), and the test
+// binary's TestMain must start with echo.Main().
+func Run(t *testing.T, game process.Spec, open Opener) {
+	for _, part := range []struct {
+		name string
+		run  func(*trial)
+	}{
+		{"Picture", picture},
+		{"Tap", taps},
+		{"SlowGame", slowGame},
+		{"Hold", hold},
+		{"Swipe", swipe},
+		{"Scroll", scroll},
+		{"Hover", hover},
+		{"Keys", keys},
+		{"Text", text},
+		{"CancelledSend", cancelledSend},
+		{"FrozenGame", frozenGame},
+		{"Relaunch", relaunch},
+		{"ExitStatus", exitStatus},
+		{"ExitSignal", exitSignal},
+		{"ExitBeforeReady", exitBeforeReady},
+		{"NeverReady", neverReady},
+		{"MissingProgram", missingProgram},
+		{"Stop", stop},
+		{"Close", closeDevice},
+	} {
+		t.Run(part.name, func(t *testing.T) {
+			ctx, cancel := context.WithTimeout(t.Context(), patience)
+			defer cancel()
+			trial := &trial{T: t, ctx: ctx, game: game, open: open}
+			trial.use(game)
+			part.run(trial)
+		})
+	}
+}

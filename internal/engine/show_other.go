@@ -1,0 +1,12 @@
+//go:build !linux
+
+package engine
+
+import (
+	"context"
+	"errors"
+)
+
+func show(context.Context, *loop, string) error {
+	return errors.New("this game opens a window only on Linux; here, run it on a `bridge` platform")
+}
