@@ -45,6 +45,7 @@ func (l *loader) chord(n *node) []device.Key {
 			}
 			l.fail(n.Position, fmt.Sprintf("unknown key name in %s", n), suggest(strings.TrimPrefix(name, "keycode"), slices.Values(names))+
 				"Keys are named like back, enter, f5 or a, and joined like ctrl+q. To enter text, use `type`.")
+			return nil
 		case slices.Contains(keys, key):
 			l.fail(n.Position, fmt.Sprintf("%s presses one key twice at once", n), "Write a step for each press.")
 		default:

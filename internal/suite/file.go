@@ -36,9 +36,12 @@ func (l *loader) parseFile(name string) *node {
 }
 
 func readText(path string) (string, error) {
-	info, err := plainFile(path)
+	info, err := os.Stat(path)
 	if err != nil {
-		return "", err
+		return "", cause(err)
+	}
+	if !info.Mode().IsRegular() { // reading a pipe could wait forever
+		return "", errors.New("it is not a plain file")
 	}
 	if info.Size() > maxFileBytes {
 		return "", fmt.Errorf("it is too large, at %d bytes", info.Size())
@@ -100,9 +103,9 @@ func (l *loader) syntaxError(name, text string, err error) {
 	case says("max depth"):
 		l.tooDeep(at)
 		return
-	case says("tab character"), strings.HasPrefix(l.suite.sourceFrom(at), "\t"):
+	case says("tab character"), strings.HasPrefix(strings.TrimLeft(l.suite.line(at), " "), "\t"):
 		remedy = "Indent with spaces, not tabs."
-	case says("escape"), says("hexdecimal"), says("hexadecimal"):
+	case says("escape"), says("decimal number"):
 		remedy = "A backslash is an escape inside double quotes. Put patterns and paths in 'single quotes'."
 	case says("unknown anchor"):
 		remedy = "Define it with &NAME earlier in this file. If it is text that starts with *, put it in 'single quotes'."
@@ -114,15 +117,16 @@ func (l *loader) syntaxError(name, text string, err error) {
 		remedy = fmt.Sprintf("Close the bracket that opens at line %d, column %d. Inside brackets, put text that holds any of , [ ] { } # in 'single quotes'.",
 			e.ContextMark.Line, e.ContextMark.Column)
 	}
+	if strings.ContainsAny(l.suite.line(at), "\u00a0\u3000\uff1a") {
+		remedy += " This line has a no-break space, or a full-width space or colon, which YAML takes for text."
+	}
 	l.fail(at, "this is not valid YAML: "+e.Message, remedy)
 }
 
-// sourceFrom returns the rest of the line from a position on.
-func (s *Suite) sourceFrom(at Position) string {
-	lines := s.sources[at.File]
-	if at.Line < 1 || at.Line > len(lines) {
-		return ""
+// line returns the source line at a position, or "" if there is none.
+func (s *Suite) line(at Position) string {
+	if lines := s.sources[at.File]; at.Line > 0 && at.Line <= len(lines) {
+		return lines[at.Line-1]
 	}
-	runes := []rune(lines[at.Line-1])
-	return string(runes[min(max(at.Column-1, 0), len(runes)):])
+	return ""
 }

@@ -77,12 +77,9 @@ func (l *loader) loadImages() {
 }
 
 func (p *picture) load(file string) error {
-	if _, err := plainFile(file); err != nil {
-		return err
-	}
 	img, err := vision.Load(file)
 	if err != nil {
-		return err
+		return cause(err)
 	}
 	p.size = img.Bounds().Size()
 	if p.template, err = vision.NewTemplate(img); err != nil {

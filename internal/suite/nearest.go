@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
@@ -15,10 +16,20 @@ func nearest(name string, known iter.Seq[string]) (best string, slip bool) {
 	// The distance costs the product of the two lengths.
 	fold := func(s string) string { return strings.ToLower(s[:min(len(s), 100)]) }
 	name = fold(name)
+	// A tie goes to the name with more of the typed letters: "tpa" is tap, not type.
+	lacks := func(k string) (count int) {
+		k = fold(k)
+		for _, r := range name {
+			if !strings.ContainsRune(k, r) {
+				count++
+			}
+		}
+		return count
+	}
 	var least int
 	for k := range known {
 		d := levenshtein.ComputeDistance(name, fold(k))
-		if best == "" || d < least || d == least && k < best {
+		if best == "" || d < least || d == least && cmp.Or(lacks(k)-lacks(best), cmp.Compare(k, best)) < 0 {
 			best, least = k, d
 		}
 	}

@@ -43,18 +43,6 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// plainFile refuses folders, and the pipes and devices on which a read could wait forever.
-func plainFile(path string) (fs.FileInfo, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, cause(err)
-	}
-	if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a plain file")
-	}
-	return info, nil
-}
-
 // cause strips the path from an error, for a message that names the file already.
 func cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

@@ -110,10 +110,6 @@ func (l *loader) logs(n *node) []string {
 
 func (l *loader) logSource(n *node) string {
 	path := slashed(l.filled(n))
-	if _, err := filepath.Match(path, ""); err != nil {
-		l.fail(n.Position, fmt.Sprintf("%s is not a valid glob", n), "Close each [ with ], or write [[] for the bracket itself.")
-		return ""
-	}
 	switch {
 	case path == "", path == Output, strings.HasPrefix(path, "~/"):
 		return path
@@ -124,7 +120,6 @@ func (l *loader) logSource(n *node) string {
 	case filepath.IsAbs(path):
 		return filepath.Clean(path)
 	default:
-		// The name of the suite's folder is no part of the glob.
-		return filepath.Join(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(l.suite.Dir), path)
+		return filepath.Join(l.suite.Dir, path)
 	}
 }

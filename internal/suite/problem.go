@@ -100,8 +100,8 @@ func (s *Suite) present(set problemSet, warning bool) Problems {
 	for p := range set {
 		p.Message, p.Remedy, p.Warning = s.Secrets.Mask(p.Message), s.Secrets.Mask(p.Remedy), warning
 		// A masked line would put the caret in the wrong place, so it is left out.
-		if lines := s.sources[p.File]; p.Line > 0 && p.Line <= len(lines) && !s.Secrets.within(lines[p.Line-1]) {
-			p.Source = lines[p.Line-1]
+		if line := s.line(p.Position); !s.Secrets.within(line) {
+			p.Source = line
 		}
 		ps = append(ps, p)
 	}
