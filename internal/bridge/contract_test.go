@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"context"
 	"os"
 	"testing"
 
@@ -16,13 +17,20 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestContract(t *testing.T) {
-	t.Parallel()
-	devicetest.Run(t, echo.Spec(t), func(t *testing.T, game process.Spec) device.Device {
-		dev, err := bridge.Open(t.Context(), game)
-		if err != nil {
-			t.Fatal(err)
+func open(tb testing.TB, game process.Spec) *bridge.Device {
+	tb.Helper()
+	dev, err := bridge.Open(tb.Context(), game)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() {
+		if err := dev.Close(context.WithoutCancel(tb.Context())); err != nil {
+			tb.Error(err)
 		}
-		return dev
 	})
+	return dev
+}
+
+func TestContract(t *testing.T) {
+	devicetest.Run(t, echo.Spec(t), func(t *testing.T, game process.Spec) device.Device { return open(t, game) })
 }

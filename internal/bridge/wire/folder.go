@@ -41,13 +41,9 @@ func (f Folder) Withdraw() bool { return os.Remove(f.request()) == nil }
 // Take claims the waiting request for the game, if there is one.
 func (f Folder) Take() (req Request, ok bool, err error) {
 	taken := f.path("taken.json")
-	if !f.Waiting() {
+	// A rename that fails has lost to Withdraw, or can be tried at the next look.
+	if claimed := f.Waiting() && os.Rename(f.request(), taken) == nil; !claimed {
 		return req, false, nil
-	}
-	if err := os.Rename(f.request(), taken); errors.Is(err, fs.ErrNotExist) {
-		return req, false, nil
-	} else if err != nil {
-		return req, false, err
 	}
 	return consume[Request](taken)
 }
@@ -84,16 +80,19 @@ func publish[M Request | Reply](draft, path string, message M) error {
 
 // consume reads and removes a message, if it is there.
 func consume[M Request | Reply](path string) (none M, ok bool, err error) {
-	file, err := os.Open(path)
+	// Unlike os.Open, this works on Windows while the writer's rename still has
+	// the file open.
+	file, err := os.OpenInRoot(filepath.Split(path))
 	if errors.Is(err, fs.ErrNotExist) {
 		return none, false, nil
 	} else if err != nil {
 		return none, false, err
 	}
 	data, err := io.ReadAll(io.LimitReader(file, maxMessage+1))
-	if err := errors.Join(err, file.Close(), os.Remove(path)); err != nil {
+	if err := errors.Join(err, file.Close()); err != nil {
 		return none, false, err
 	}
+	_ = os.Remove(path) // one that stays is never read again, and goes with the folder
 	if len(data) > maxMessage {
 		return none, false, fmt.Errorf("%s is over the limit of %d MiB", filepath.Base(path), maxMessage>>20)
 	}

@@ -49,9 +49,20 @@ func Open(title string, size image.Point) (*Window, error) {
 
 // Close removes the window.
 func (w *Window) Close() {
-	w.conn.Close()
+	hangUp(w.conn)
 	if w.canvas != nil {
 		w.canvas.free()
+	}
+}
+
+// hangUp closes a connection and waits for its reader, which uses global tables
+// in xgb that the next connection's extensions will write.
+func hangUp(conn *xgb.Conn) {
+	conn.Close()
+	for {
+		if event, failure := conn.WaitForEvent(); event == nil && failure == nil {
+			return
+		}
 	}
 }
 
