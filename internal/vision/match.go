@@ -20,9 +20,9 @@ type Refusal int
 const (
 	NotRefused  Refusal = iota
 	Absent              // nothing has the template's shape
-	Dimmed              // the shape is there, but much darker, paler or fainter
+	Dimmed              // the shape is there, but much darker or fainter
 	Greyed              // the shape is there, but has lost its colour
-	WrongColour         // the shape is there, in another colour
+	WrongColour         // the shape is there, in another colour or much brighter
 )
 
 // Match is the answer to a Query.

@@ -3,6 +3,7 @@ package vision
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // Scale maps a point taken on a screen of size from to one of size to. A zero
@@ -15,3 +16,45 @@ func Scale(p, from, to image.Point) image.Point {
 }
 
 func round(v float64) int { return int(math.Floor(v + 0.5)) }
+
+func distance(a, b image.Point) int {
+	d := a.Sub(b)
+	return max(d.X, -d.X) + max(d.Y, -d.Y)
+}
+
+func (q Query) rescaled(frame image.Point) bool {
+	return q.Screen.X > 0 && q.Screen.Y > 0 && q.Screen != frame
+}
+
+// area is the part of a frame that q searches.
+func (q Query) area(frame image.Rectangle) image.Rectangle {
+	if q.Region.Empty() {
+		return frame
+	}
+	region, size := q.Region, frame.Size()
+	if q.rescaled(size) {
+		// The margin is for rounding, so that a tight region still fits.
+		region = image.Rectangle{Min: Scale(region.Min, q.Screen, size), Max: Scale(region.Max, q.Screen, size)}.Inset(-2)
+	}
+	return region.Add(frame.Min).Intersect(frame)
+}
+
+// appendSizes adds the sizes that the template may have on a frame, likeliest
+// first.
+func (q Query) appendSizes(sizes []image.Point, frame image.Point) []image.Point {
+	own := q.Template.Size()
+	if !q.rescaled(frame) {
+		return append(sizes, own)
+	}
+	x, y := float64(frame.X)/float64(q.Screen.X), float64(frame.Y)/float64(q.Screen.Y)
+	fit, fill := min(x, y), max(x, y)
+	// The last two are for games that keep their layout within limits of their
+	// own, and so follow the screen only roughly.
+	const rough = 1.06
+	for _, by := range [...][2]float64{{fit, fit}, {fill, fill}, {1, 1}, {x, y}, {fit * rough, fit * rough}, {fit / rough, fit / rough}} {
+		if size := image.Pt(round(float64(own.X)*by[0]), round(float64(own.Y)*by[1])); !slices.Contains(sizes, size) {
+			sizes = append(sizes, size)
+		}
+	}
+	return sizes
+}
