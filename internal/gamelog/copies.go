@@ -45,22 +45,25 @@ func (l *FileLog) newDoubt(f *file) *doubt {
 // weigh compares a doubted file with the logs that it might be a copy of, and
 // lifts the doubt once it has text of its own.
 func (l *FileLog) weigh(f *file, deliver func(device.Chunk)) error {
-	if f.end > f.seen.size {
-		if err := f.join(f.end); err != nil {
-			return err
-		}
-		l.written[f.path] = true
-		f.doubt.settled = false
-		repeated, err := l.repeated(f)
-		if err != nil {
-			return err
-		}
-		if repeated < f.seen.size {
-			return f.trust(max(repeated, f.doubt.old), deliver)
-		}
-	}
-	if f.doubt.settled || f.seen.size == 0 {
+	if f.end <= f.seen.size {
 		return nil
+	}
+	if err := f.join(f.end); err != nil {
+		return err
+	}
+	l.written[f.path] = true
+	f.doubt.settled = false
+	repeated, err := l.repeated(f)
+	if err != nil || repeated == f.seen.size {
+		return err
+	}
+	return f.trust(max(repeated, f.doubt.old), deliver)
+}
+
+// settle reports a gap for a withheld file that has not proved a backup in time.
+func (l *FileLog) settle(f *file, deliver func(device.Chunk)) {
+	if f.doubt == nil || f.doubt.settled || f.seen.size == 0 {
+		return
 	}
 	if original := l.backedUp(f); original != nil {
 		f.seen.origin, f.doubt.settled = original.seen.origin, true
@@ -68,7 +71,6 @@ func (l *FileLog) weigh(f *file, deliver func(device.Chunk)) error {
 		f.doubt.settled = true
 		f.gap(deliver, "%s only repeats an older log, so it is taken as a copy; if it is not, delete old logs in a hook, and if it is, name only the live log under `logs`")
 	}
-	return nil
 }
 
 // trust lifts the doubt from all but the first bytes of f.

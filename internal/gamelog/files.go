@@ -110,6 +110,10 @@ func (l *FileLog) Read(ctx context.Context, deliver func(device.Chunk)) error {
 			try(l.drain(ctx, f, deliver))
 		}
 	}
+	for _, f := range doubted {
+		l.settle(f, deliver)
+	}
+
 	if failed != nil {
 		return cmp.Or(ctx.Err(), unreadable(failed))
 	}

@@ -3,6 +3,7 @@ package gamelog
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -153,9 +154,19 @@ func (o onDemand) Wait(ctx context.Context) {
 }
 
 func watchFiles(t testing.TB, patterns ...string) *bench {
-	log := onDemand{Files(patterns...), make(chan struct{})}
+	log := Files(patterns...)
 	t.Cleanup(log.Close)
-	b := watch(t, Rules{}, log)
-	<-log.idle
+	return watchOnDemand(t, log)
+}
+
+func watchOnDemand(t testing.TB, log *FileLog) *bench {
+	idle := make(chan struct{})
+	b := watch(t, Rules{}, onDemand{log, idle})
+	<-idle
 	return b
 }
+
+// eager is a FileLog that is read without pause, to race with its writer.
+type eager struct{ *FileLog }
+
+func (eager) Wait(context.Context) { runtime.Gosched() }
