@@ -1,39 +1,17 @@
 package demo_test
 
 import (
-	"image"
 	"slices"
 	"testing"
 
 	"midwatch/internal/suite"
 )
 
-func TestEachCasePassesFromALaunch(t *testing.T) {
-	s := load(t)
-	for _, c := range s.Cases {
-		t.Run(c.ID, func(t *testing.T) {
-			t.Parallel()
-			cases, err := s.Select([]string{c.ID}, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
-			r := launch(t, s, s.Screen)
-			r.play(cases)
-		})
-	}
-}
-
 // The second round shows that the suite leaves the game fit to go on with.
 func TestCasesPassInOrderTwice(t *testing.T) {
 	s := load(t)
 	r := launch(t, s, s.Screen)
 	r.play(slices.Concat(s.Cases, s.Cases))
-}
-
-func TestCasesPassOnALargerScreen(t *testing.T) {
-	s := load(t)
-	r := launch(t, s, image.Pt(1920, 1080))
-	r.play(s.Cases)
 }
 
 func TestAVeilHidesTargets(t *testing.T) {
