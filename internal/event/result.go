@@ -53,7 +53,7 @@ const (
 	NotAutomated   Reason = "not_automated"
 	TargetUnmapped Reason = "target_unmapped"
 	StateLost      Reason = "state_lost"
-	RunEnded       Reason = "run_ended"
+	RunCutShort    Reason = "run_ended"
 
 	NotApplicable Reason = "not_applicable"
 )
@@ -68,12 +68,23 @@ func (r Reason) Verdict() Verdict {
 		return Fail
 	case ScreenOnly, ScreenDiffers, AnchorShared:
 		return Evidence
-	case Skipped, NotAutomated, TargetUnmapped, StateLost, RunEnded:
+	case Skipped, NotAutomated, TargetUnmapped, StateLost, RunCutShort:
 		return Skip
 	case NotApplicable:
 		return NA
 	default:
 		return Blocked
+	}
+}
+
+// Rig reports whether the reason lies with the device and what surrounds it,
+// rather than with the game or the suite.
+func (r Reason) Rig() bool {
+	switch r {
+	case LaunchFailed, HookFailed, DeviceLost, LogLost, CaptureFailed, InputRefused:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -11,16 +11,19 @@ var sizeSyntax = regexp.MustCompile(`^(\d{1,5}) ?[xX×] ?(\d{1,5})$`)
 
 func (l *loader) size(n *node) image.Point {
 	remedy := fmt.Sprintf("Write WIDTHxHEIGHT in pixels, such as 1920x1080, each at most %d.", maxSide)
-	size, _ := parsed(l, n, "a size", remedy, func(text string) (image.Point, bool) {
-		m := sizeSyntax.FindStringSubmatch(text)
-		if m == nil {
-			return image.Point{}, false
-		}
-		w, _ := strconv.Atoi(m[1])
-		h, _ := strconv.Atoi(m[2])
-		return image.Pt(w, h), min(w, h) > 0 && max(w, h) <= maxSide
-	})
+	size, _ := parsed(l, n, "a size", remedy, ParseSize)
 	return size
+}
+
+// ParseSize reads a screen's size, such as 1920x1080.
+func ParseSize(text string) (image.Point, bool) {
+	m := sizeSyntax.FindStringSubmatch(text)
+	if m == nil {
+		return image.Point{}, false
+	}
+	w, _ := strconv.Atoi(m[1])
+	h, _ := strconv.Atoi(m[2])
+	return image.Pt(w, h), min(w, h) > 0 && max(w, h) <= maxSide
 }
 
 // numbers reads a list of count numbers from low to high, or returns nil.

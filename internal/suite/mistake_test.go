@@ -231,7 +231,7 @@ func TestDamagedSuites(t *testing.T) {
 		if err == nil {
 			s.Review()
 			for _, c := range s.Cases {
-				for step := range everyStep(c.Steps) {
+				for step := range Walk(c.Steps) {
 					if step.Action == nil {
 						t.Fatalf("a step without an action in:\n%s", text)
 					}

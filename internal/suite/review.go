@@ -1,9 +1,6 @@
 package suite
 
-import (
-	"fmt"
-	"iter"
-)
+import "fmt"
 
 // A Review holds the doubts about a suite that loads.
 type Review struct {
@@ -28,7 +25,7 @@ func (s *Suite) sharedAnchors(warnings problemSet) {
 			continue
 		}
 		ours, window := anchorSet{}, anchorSet{}
-		for step := range everyStep(c.Steps) {
+		for step := range Walk(c.Steps) {
 			if step.Opens() {
 				clear(window)
 			}
@@ -50,30 +47,6 @@ func (s *Suite) sharedAnchors(warnings problemSet) {
 		}
 		previous, theirs = c, ours
 	}
-}
-
-// everyStep yields steps in the order in which they run if every [If] holds.
-// Two rounds of a repeat show every pair of steps that can meet.
-func everyStep(steps []Step) iter.Seq[Step] {
-	return func(yield func(Step) bool) { walk(steps, yield) }
-}
-
-func walk(steps []Step, yield func(Step) bool) bool {
-	for _, step := range steps {
-		var more bool
-		switch action := step.Action.(type) {
-		case Repeat:
-			more = walk(action.Steps, yield) && (action.Times == 1 || walk(action.Steps, yield))
-		case If:
-			more = walk(action.Steps, yield)
-		default:
-			more = yield(step)
-		}
-		if !more {
-			return false
-		}
-	}
-	return true
 }
 
 // An anchorSet holds the place where each anchor was first expected.

@@ -117,21 +117,25 @@ func (s Step) Opens() bool {
 	}
 }
 
-// Unroll returns the steps in the order in which they run, with routines and
-// repeats written out. The steps inside an [If] stay inside it. The loader
-// bounds the length.
-func Unroll(steps []Step) []Step {
-	var out []Step
-	for _, s := range steps {
-		repeat, ok := s.Action.(Repeat)
-		if !ok {
-			out = append(out, s)
-			continue
-		}
-		body := Unroll(repeat.Steps)
-		for range repeat.Times {
-			out = append(out, body...)
+// Unmapped returns a target of the step that cannot be found in any way, or nil.
+func (s Step) Unmapped() *Target {
+	var targets []*Target
+	switch a := s.Action.(type) {
+	case Tap:
+		targets = append(targets, a.Target)
+	case Swipe:
+		targets = append(targets, a.From, a.To)
+	case Scroll:
+		targets = append(targets, a.Target)
+	case See:
+		targets = append(targets, a.Target)
+	case If:
+		targets = append(targets, a.See)
+	}
+	for _, t := range targets {
+		if t != nil && !t.Mapped() {
+			return t
 		}
 	}
-	return out
+	return nil
 }

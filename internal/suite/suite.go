@@ -48,6 +48,14 @@ type Platform struct {
 	Logs []string
 }
 
+// Program returns the game of whichever back end is set.
+func (p Platform) Program() Program {
+	if p.Desktop != nil {
+		return p.Desktop.Program
+	}
+	return *p.Bridge
+}
+
 // Output names the game's own output among a platform's logs.
 const Output = "output"
 

@@ -1,0 +1,90 @@
+package event
+
+import "time"
+
+// An Event is one thing that happened in a run: one of the types in this file.
+// The runner emits them, the record stores them, and views read the record.
+type Event interface{ event() }
+
+// A Mode tells what a run was for.
+type Mode string
+
+// Regression is the mode of an ordinary run.
+const Regression Mode = "regression"
+
+// RunStarted holds what is known of a run before its first cycle.
+type RunStarted struct {
+	ID        string
+	At        time.Time
+	Mode      Mode
+	Suite     string
+	SuiteHash string
+	Build     string
+	Platform  string
+	Device    string
+	Plan      Plan
+	Gates     Gates
+	Cases     []Case // those selected, in order
+}
+
+// A Plan says when a run is complete.
+type Plan struct {
+	Cycles int
+}
+
+// Gates are conditions on a run as a whole.
+type Gates struct {
+	Passes int // the fewest PASS that a cycle may have
+}
+
+// A Case names one case of a run.
+type Case struct{ ID, Title string }
+
+// CycleStarted opens a cycle. Cycles count from 1.
+type CycleStarted struct {
+	Cycle int
+	At    time.Time
+}
+
+// CaseEnded gives a case its verdict.
+type CaseEnded struct {
+	Cycle  int
+	Result Result
+}
+
+// CaseAmended adds what a later log line revealed about a case that has ended.
+// The new reason has the same verdict as the old.
+type CaseAmended struct {
+	Cycle  int
+	Case   string
+	Reason Reason
+	Detail string
+}
+
+// A Crash is one that happened outside any case.
+type Crash struct {
+	Cycle  int
+	Detail string
+}
+
+// CycleEnded closes a cycle.
+type CycleEnded struct {
+	Cycle     int
+	Took      time.Duration
+	Setup     time.Duration // the part of Took outside cases: launches and routes
+	Abandoned bool
+}
+
+// RunEnded closes a run.
+type RunEnded struct {
+	At  time.Time
+	Cut string // why it ended before its planned end; empty if it did not
+}
+
+func (RunStarted) event()   {}
+func (CycleStarted) event() {}
+func (CaseEnded) event()    {}
+func (CaseAmended) event()  {}
+func (Crash) event()        {}
+func (CycleEnded) event()   {}
+func (RunEnded) event()     {}

@@ -1,0 +1,38 @@
+package event
+
+import "time"
+
+// A Run is what the events of one run add up to.
+type Run struct {
+	RunStarted
+	Cycles  []Cycle
+	Crashes []Crash
+	End     *RunEnded // nil while it runs, or if it was killed
+}
+
+// A Cycle is one pass over the selected cases.
+type Cycle struct {
+	N         int
+	Started   time.Time
+	Took      time.Duration
+	Setup     time.Duration
+	Abandoned bool
+	Results   []Result
+}
+
+// A Tally counts results by verdict.
+type Tally map[Verdict]int
+
+// Tally counts the cycle's results.
+func (c Cycle) Tally() Tally { return Run{Cycles: []Cycle{c}}.Tally() }
+
+// Tally counts the results of all cycles.
+func (r Run) Tally() Tally {
+	t := Tally{}
+	for _, c := range r.Cycles {
+		for _, result := range c.Results {
+			t[result.Verdict()]++
+		}
+	}
+	return t
+}

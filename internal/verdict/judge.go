@@ -1,0 +1,113 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"midwatch/internal/event"
+)
+
+// A Ruling is where a claim stands.
+type Ruling struct {
+	Settled bool      // there is no more to wait for
+	Came    time.Time // when its own line came in time; otherwise zero
+	Stop    *Finding  // set if the turn cannot go on
+}
+
+// Judge rules on a claim of the current window. The logs have been read up to now.
+func (l *Ledger) Judge(c *Claim, now time.Time) Ruling {
+	t := l.turn
+	came, answer := l.answer(c)
+	switch {
+	case !came.IsZero() && !came.After(c.due):
+		if t.matched == nil || c.proof() >= t.matched.proof() {
+			t.matched, t.answer = c, answer
+		}
+		return Ruling{Settled: true, Came: came}
+	case came.IsZero() && now.Before(c.due) && l.exit == nil:
+		return Ruling{}
+	}
+	if e := c.sharedLine(); e != nil && came.IsZero() {
+		t.shared = cmp.Or(t.shared, Findingf(event.AnchorShared,
+			"The only line that matches %s (%s) went to %s: %s. Give each its own anchor, for example with `with`.",
+			c, c.place, e.taker.turn, quote(e.Line)).on(event.ScreenProof))
+		return Ruling{Settled: true}
+	}
+	t.missed = c
+	return Ruling{Settled: true, Stop: l.miss(c)}
+}
+
+// answer returns when the claim was answered, if it was, and by what.
+func (l *Ledger) answer(c *Claim) (time.Time, string) {
+	if c.line != nil {
+		return c.line.At, ": " + quote(c.line.Line)
+	}
+	if x := l.exit; x != nil && c.expect.Exit != nil && x.Signal == "" && x.Code == *c.expect.Exit && cmp.Or(x.taker, c) == c {
+		x.taker = c
+		return x.at, ""
+	}
+	return time.Time{}, ""
+}
+
+// proof ranks the claim. An exit ranks with other log lines.
+func (c *Claim) proof() event.Proof { return max(c.expect.Anchor.Kind, event.LogProof) }
+
+// miss explains a claim that was not answered in time.
+func (l *Ledger) miss(c *Claim) *Finding {
+	came, answer := l.answer(c)
+	blind := cmp.Or(l.blind(c.from), c.lost)
+	switch {
+	case blind != "" && c.expect.Exit == nil:
+		return Findingf(event.LogLost, "No %s was seen in time (%s), but %s. Mend the log and run the case again.", c, c.place, blind)
+	case !came.IsZero():
+		return c.late(came, answer, "its own window")
+	case c.window.guessed != nil:
+		return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof)
+	}
+	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s. Check the game's reply in this cycle's log, then the anchor.",
+		c, c.within, c.origin(), c.place, l.instead(c)).on(event.LogProof)
+}
+
+func (c *Claim) late(came time.Time, answer, where string) *Finding {
+	return Findingf(event.AnchorLate, "The %s came %v late, after the %v allowed from %s, in %s%s. "+
+		"Report the delay; if that window is another case's, the line may be that case's own.",
+		c, Brief(came.Sub(c.due)), c.within, c.origin(), where, answer).on(c.proof())
+}
+
+// origin names what the claim's time counts from.
+func (c *Claim) origin() string {
+	if c.turn.start.After(c.window.at) {
+		return "the start of " + c.turn.String()
+	}
+	return c.window.what
+}
+
+// instead says what the log held in place of a claim's line.
+func (l *Ledger) instead(c *Claim) string {
+	if c.expect.Exit != nil {
+		return "the game went on running"
+	}
+	if len(c.matching) > 0 {
+		e := c.matching[0]
+		return fmt.Sprintf("%s went to the expect at %s, and a line counts once", quote(e.Line), e.taker.place)
+	}
+	loose := c.expect.Anchor
+	loose.With = nil
+	var others []*entry
+	for _, e := range slices.Backward(l.lines.entries) {
+		switch {
+		case e.Mark < c.from && c.expect.Anchor.Matches(e.Line):
+			return quote(e.Line) + " came before it, and so does not count"
+		case e.Mark >= c.from && loose.Matches(e.Line):
+			return quote(e.Line) + " came, but lacks what `with` asks for"
+		case e.Mark >= c.from:
+			others = append(others, e)
+		}
+	}
+	if len(others) == 0 {
+		return "the log was silent"
+	}
+	return fmt.Sprintf("the last of %d other lines was %s", len(others), quote(others[0].Line))
+}

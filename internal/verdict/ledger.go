@@ -1,0 +1,224 @@
+package verdict
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/suite"
+)
+
+// A Ledger decides which line answers which expect. It is told of launches,
+// inputs and lines in the order in which they happened.
+type Ledger struct {
+	mark   event.Mark // the latest that it was told of
+	launch event.Mark
+	window *window
+	turn   *turn // nil between turns
+	lines  history
+	debts  []*Claim // unanswered claims of earlier windows and turns, oldest first
+
+	stopping bool     // the game has been asked to end
+	exit     *exit    // how the game ended, if it has
+	crash    *Finding // set until the next launch
+
+	gap        *gap              // the latest
+	unreadable map[string]string // why, by source
+
+	amendments []event.CaseAmended
+}
+
+// A window runs from one launch or input to the next (rule 2).
+type window struct {
+	mark    event.Mark
+	at      time.Time
+	what    string // such as "the tap at suite.yaml:12"
+	launch  bool
+	guessed *Finding // why its input may have missed
+	opener  *turn    // nil for a launch outside any turn
+	claims  []*Claim // of the current turn
+	exits   []int    // the statuses with which the game may end in it
+}
+
+type exit struct {
+	event.Exit
+	at    time.Time
+	taker *Claim
+}
+
+type gap struct {
+	mark event.Mark
+	why  string
+}
+
+// NewLedger makes a ledger for one game, across all its launches.
+func NewLedger(s *suite.Suite) *Ledger {
+	return &Ledger{
+		window:     &window{},
+		lines:      history{pins: launchAnchors(s)},
+		stopping:   true,
+		unreadable: map[string]string{},
+	}
+}
+
+// Launch opens the window of a launch, before the process starts. Nothing that
+// came earlier can match from here on.
+func (l *Ledger) Launch(mark event.Mark, at time.Time) {
+	l.open(&window{mark: mark, at: at, what: "the launch", launch: true})
+	l.launch, l.lines, l.debts = mark, history{pins: l.lines.pins}, nil
+	l.stopping, l.exit, l.crash = false, nil, nil
+}
+
+// Input opens the window of a step that is about to be sent. If it goes to a
+// point because the target was not found, guessed says why.
+func (l *Ledger) Input(mark event.Mark, at time.Time, step suite.Step, guessed *Finding) {
+	l.open(&window{mark: mark, at: at, what: "the " + step.Verb + " at " + step.Position.String(), guessed: guessed})
+}
+
+func (l *Ledger) open(w *window) {
+	l.closeClaims()
+	w.opener = l.turn
+	l.mark, l.window = w.mark, w
+	if l.turn != nil {
+		l.lines.prune(l.turn.keep)
+	}
+}
+
+// closeClaims turns the window's unanswered claims into debts (rule 4).
+func (l *Ledger) closeClaims() {
+	for _, c := range l.window.claims {
+		if c.line == nil && c.expect.Exit == nil && c.sharedLine() == nil {
+			l.debts = append(l.debts, c)
+		}
+		c.matching = nil
+	}
+	l.window.claims = nil
+}
+
+// Stopping notes that the game has been asked to end: nothing is owed any
+// more, and however it ends is no crash.
+func (l *Ledger) Stopping() {
+	l.closeClaims()
+	l.stopping, l.debts = true, nil
+}
+
+// Line takes the next line of the log.
+func (l *Ledger) Line(line event.Line) {
+	// A line may carry a mark whose input has not been sent yet.
+	line.Mark = min(line.Mark, l.mark)
+	if l.turn != nil {
+		l.turn.screen(line)
+	}
+	if l.stopping || line.Mark < l.launch {
+		return
+	}
+	if line.Fatal && l.crash == nil {
+		l.crash = Findingf(event.Crashed, "The game logged a fatal error after %s: %s. Report the crash with this cycle's log.",
+			l.window.what, quote(line)).on(event.LogProof)
+	}
+	if line.Ignored {
+		return
+	}
+	e := l.lines.add(line)
+	l.payDebt(e)
+	l.window.offer(e)
+}
+
+// payDebt gives the line to the oldest debt that it matches (rule 4).
+func (l *Ledger) payDebt(e *entry) {
+	i := slices.IndexFunc(l.debts, func(c *Claim) bool { return c.matches(e) })
+	if i < 0 {
+		return
+	}
+	c := l.debts[i]
+	l.debts = slices.Delete(l.debts, i, i+1)
+	c.take(e)
+	if c.turn.failedOn == c && !c.turn.Route {
+		late := c.late(e.At, ": "+quote(e.Line), l.whose())
+		l.amendments = append(l.amendments, event.CaseAmended{Cycle: c.turn.Cycle, Case: c.turn.Case, Reason: late.Reason, Detail: late.Detail})
+	}
+}
+
+// whose names the current window for a sentence about a late line.
+func (l *Ledger) whose() string {
+	if l.window.opener == nil {
+		return "the window of " + l.window.what
+	}
+	return "the window of " + l.window.opener.String() + " (" + l.window.what + ")"
+}
+
+// Amendments returns, once, what later lines revealed about ended cases.
+func (l *Ledger) Amendments() []event.CaseAmended {
+	out := l.amendments
+	l.amendments = nil
+	return out
+}
+
+// Exit takes the end of the game's process, after its last line (rule 7).
+func (l *Ledger) Exit(how event.Exit, at time.Time) {
+	l.exit = &exit{Exit: how, at: at}
+	expected := how.Signal == "" && slices.Contains(l.window.exits, how.Code)
+	if l.stopping || expected || l.crash != nil {
+		return
+	}
+	advice := "Report the crash with this cycle's log; if the game should end here, add an expect with exit."
+	if len(l.window.exits) > 0 {
+		advice = "The case expects another status; report the crash with this cycle's log."
+	}
+	l.crash = Findingf(event.Crashed, "The game %s %v after %s%s. %s", how, Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
+}
+
+// LastWords is a clause that quotes the last line of this launch, if it had any.
+func (l *Ledger) LastWords() string {
+	if n := len(l.lines.entries); n > 0 {
+		return "; its last line was " + quote(l.lines.entries[n-1].Line)
+	}
+	return ""
+}
+
+// Running reports whether a game has been launched and has neither ended,
+// crashed nor been asked to end.
+func (l *Ledger) Running() bool { return !l.stopping && l.exit == nil && l.crash == nil }
+
+// Crash returns the crash of the current launch, until the game is asked to end.
+func (l *Ledger) Crash() *Finding {
+	if l.stopping {
+		return nil
+	}
+	return l.crash
+}
+
+// Alarm returns what must end any wait at once: a forbidden line or a crash.
+func (l *Ledger) Alarm() *Finding {
+	if l.turn != nil && l.turn.forbidden != nil {
+		return l.turn.forbidden
+	}
+	return l.Crash()
+}
+
+// Gap notes that lines may have been lost just now.
+func (l *Ledger) Gap(source, why string) {
+	l.gap = &gap{mark: l.mark, why: source + " has a gap: " + why}
+}
+
+// Unreadable notes why a log cannot be read or, with no why, that it can again.
+func (l *Ledger) Unreadable(source, why string) {
+	if why == "" {
+		delete(l.unreadable, source)
+	} else {
+		l.unreadable[source] = source + " cannot be read: " + why
+	}
+}
+
+// blind says why the absence of a line since the mark proves nothing, or
+// returns "" if it does prove something (rule 6).
+func (l *Ledger) blind(since event.Mark) string {
+	if len(l.unreadable) > 0 {
+		return slices.Min(slices.Collect(maps.Values(l.unreadable)))
+	}
+	if l.gap != nil && l.gap.mark >= since {
+		return l.gap.why
+	}
+	return ""
+}

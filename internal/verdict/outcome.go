@@ -1,0 +1,100 @@
+package verdict
+
+import (
+	"fmt"
+
+	"midwatch/internal/event"
+)
+
+// An Outcome is what a whole run came to.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed       Outcome = "passed"
+	Failed       Outcome = "failed"
+	Inconclusive Outcome = "inconclusive"
+)
+
+// A Gate is one condition on a run, and whether it held.
+type Gate struct {
+	Name   string
+	Held   *bool // nil if it could not be measured
+	Detail string
+}
+
+// A Conclusion is a run's outcome with its grounds.
+type Conclusion struct {
+	Outcome Outcome
+	Why     []string // what kept it from passing, gravest first
+	Gates   []Gate
+}
+
+// Conclude judges a run. It passes only if nothing speaks against that.
+func Conclude(run event.Run) Conclusion {
+	c := Conclusion{Outcome: Passed, Gates: []Gate{passesGate(run)}}
+	against := func(o Outcome, why string) {
+		if c.Outcome == Passed {
+			c.Outcome = o
+		}
+		c.Why = append(c.Why, why)
+	}
+	tally := run.Tally()
+	if n := tally[event.Fail]; n > 0 {
+		against(Failed, fmt.Sprintf("%d FAIL", n))
+	}
+	if n := len(run.Crashes); n > 0 {
+		against(Failed, Count(n, "crash", "crashes")+" outside any case")
+	}
+	if n := tally[event.Blocked]; n > 0 {
+		against(Inconclusive, fmt.Sprintf("%d BLOCKED", n))
+	}
+	switch {
+	case run.End == nil:
+		against(Inconclusive, "the run has not ended")
+	case run.End.Cut != "":
+		against(Inconclusive, "the run was cut short: "+run.End.Cut)
+	}
+	abandoned := 0
+	for _, cycle := range run.Cycles {
+		if cycle.Abandoned {
+			abandoned++
+		}
+	}
+	if abandoned > 0 {
+		against(Inconclusive, Count(abandoned, "cycle", "cycles")+" abandoned")
+	}
+	for _, g := range c.Gates {
+		if g.Held == nil || !*g.Held {
+			against(Inconclusive, g.Detail)
+		}
+	}
+	return c
+}
+
+func passesGate(run event.Run) Gate {
+	g := Gate{Name: "passes", Detail: "no cycle ran"}
+	if len(run.Cycles) == 0 {
+		return g
+	}
+	short := 0
+	for _, cycle := range run.Cycles {
+		if cycle.Tally()[event.Pass] < run.Gates.Passes {
+			short++
+		}
+	}
+	g.Held = new(short == 0)
+	g.Detail = fmt.Sprintf("every cycle had at least %d PASS", run.Gates.Passes)
+	if short > 0 {
+		g.Detail = fmt.Sprintf("%d of %s had fewer than %d PASS", short, Count(len(run.Cycles), "cycle", "cycles"), run.Gates.Passes)
+	}
+	return g
+}
+
+// Count writes a number with its noun.
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

@@ -1,0 +1,185 @@
+package verdict
+
+import (
+	"cmp"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/suite"
+)
+
+// An Owner is the case that steps run for.
+type Owner struct {
+	Cycle int
+	Case  string
+	Route bool // the steps lead to the case, and earn it nothing
+}
+
+func (o Owner) String() string {
+	if o.Route {
+		return "the route to case " + o.Case
+	}
+	return "case " + o.Case
+}
+
+// A turn is one run of a case, or of one leg of a route.
+type turn struct {
+	Owner
+	limits suite.Limits
+	mark   event.Mark
+	keep   event.Mark // the earliest line that it may look back on
+	start  time.Time
+
+	bans      []ban
+	forbidden *Finding
+	matched   *Claim   // the strongest that was answered in time
+	answer    string   // what answered it
+	shared    *Finding // the first claim whose line went elsewhere
+	missed    *Claim   // the claim that ended it
+	failedOn  *Claim   // missed, once that has been reported as anchor_missing
+}
+
+// A ban is a forbid that has been armed.
+type ban struct {
+	anchor suite.Anchor
+	place  suite.Position
+	from   event.Mark
+	lost   string // why it could not look back on all lines since from
+}
+
+// screen checks a line against the turn's bans (rule 5).
+func (t *turn) screen(line event.Line) {
+	for _, b := range t.bans {
+		if t.forbidden == nil && line.Mark >= b.from && b.anchor.Matches(line) {
+			t.forbidden = Findingf(event.ForbiddenLine, "The game logged %s, which %s forbids (%s). Report it with this cycle's log.",
+				quote(line), b.place, b.anchor).on(b.anchor.Kind)
+		}
+	}
+}
+
+// Begin starts a turn. The logs have just been read to the mark.
+func (l *Ledger) Begin(owner Owner, limits suite.Limits, mark event.Mark, at time.Time) {
+	l.mark = mark
+	l.turn = &turn{Owner: owner, limits: limits, mark: mark, keep: l.window.mark, start: at}
+	l.lines.prune(l.turn.keep)
+}
+
+// Arm takes the steps that are still to run, and arms the expects and forbids
+// among them that are sure to share the current window. It returns a claim for
+// each such expect, in order. It is called at a turn's start, after each input
+// or launch, and after each if.
+func (l *Ledger) Arm(rest []suite.Step) []*Claim {
+	var claims []*Claim
+	sure := true
+	for _, step := range rest {
+		if step.Opens() {
+			break
+		}
+		switch a := step.Action.(type) {
+		case suite.If:
+			sure = false
+		case suite.Forbid:
+			if sure {
+				l.ban(step.Position, a.Anchor)
+			}
+		case suite.Expect:
+			if a.Exit != nil {
+				l.window.exits = append(l.window.exits, *a.Exit)
+			}
+			if sure {
+				claims = append(claims, l.claim(step.Position, a))
+			}
+		}
+	}
+	l.window.claims = append(l.window.claims, claims...)
+	l.window.assign()
+	return claims
+}
+
+func (l *Ledger) ban(place suite.Position, anchor suite.Anchor) {
+	for _, b := range l.turn.bans {
+		if b.place == place {
+			return // an earlier round of a repeat armed it, and it lasts to the end
+		}
+	}
+	from := l.window.mark
+	l.turn.bans = append(l.turn.bans, ban{anchor: anchor, place: place, from: from, lost: l.lines.lost(from)})
+	for _, e := range l.lines.entries {
+		l.turn.screen(e.Line)
+	}
+}
+
+func (l *Ledger) claim(place suite.Position, expect suite.Expect) *Claim {
+	t, w := l.turn, l.window
+	c := &Claim{expect: expect, place: place, turn: t, window: w, from: w.mark, within: cmp.Or(expect.Within, t.limits.Within)}
+	if w.launch {
+		c.within = cmp.Or(expect.Within, t.limits.Launch)
+	}
+	c.due = latest(w.at, t.start).Add(c.within)
+	switch expect.Since {
+	case suite.SinceLaunch:
+		c.from = l.launch
+	case suite.SinceCase:
+		// A launch or a route that led straight here is this case's own.
+		if w.opener == t || (w.opener != nil && !w.opener.Route) {
+			c.from = t.mark
+		}
+		c.lost = l.lines.lost(c.from)
+	case suite.SinceWindow:
+		c.lost = l.lines.lost(c.from)
+	}
+	for _, e := range l.lines.entries {
+		if c.matches(e) {
+			c.matching = append(c.matching, e)
+		}
+	}
+	return c
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// Forbids reports whether the turn has a forbid, which holds it open (rule 5).
+func (l *Ledger) Forbids() bool { return len(l.turn.bans) > 0 }
+
+// End closes the turn and returns its finding (rule 1). stop is what kept its
+// steps from running to their end, if anything did. The logs have just been
+// read to their end.
+func (l *Ledger) End(stop *Finding) Finding {
+	t := l.turn
+	if t.missed != nil && stop != nil && stop.Reason == event.AnchorMissing {
+		stop = l.miss(t.missed) // its line may have come since
+	}
+	f := cmp.Or(l.Alarm(), stop, l.blindBan(), t.shared, t.pass())
+	if f == nil {
+		f = Findingf(event.ScreenOnly, "Every step ran, but the case has no expect, so only the screen was kept. "+
+			"Look at the picture, or add an expect so that the log can judge it.").on(event.ScreenProof)
+	}
+	if f == stop && f.Reason == event.AnchorMissing {
+		t.failedOn = t.missed
+	}
+	l.closeClaims()
+	l.turn = nil
+	return *f
+}
+
+func (t *turn) pass() *Finding {
+	if t.matched == nil {
+		return nil
+	}
+	return Findingf(event.AnchorMatched, "Matched %s%s.", t.matched, t.answer).on(t.matched.proof())
+}
+
+// blindBan reports a forbid that could not see every line (rule 6).
+func (l *Ledger) blindBan() *Finding {
+	for _, b := range l.turn.bans {
+		if why := cmp.Or(l.blind(b.from), b.lost); why != "" {
+			return Findingf(event.LogLost, "The forbid at %s cannot be judged, since %s. Mend the log and run the case again.", b.place, why)
+		}
+	}
+	return nil
+}
