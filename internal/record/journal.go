@@ -1,0 +1,103 @@
+package record
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+
+	"midwatch/internal/event"
+)
+
+// A Journal takes the events of one run.
+type Journal struct {
+	ID  string
+	db  *sql.DB
+	run int64 // the run's row, once it has started
+}
+
+// Append stores an event whole or not at all.
+func (j *Journal) Append(ctx context.Context, e event.Event) error {
+	tx, err := j.db.BeginTx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("cannot write the record: %w", err)
+	}
+	w := writer{ctx: ctx, tx: tx}
+	j.write(&w, e)
+	if w.err != nil {
+		_ = tx.Rollback() // SQLite has often done so already
+	} else {
+		w.err = tx.Commit()
+	}
+	if w.err != nil {
+		return fmt.Errorf("cannot write the record: %w", w.err)
+	}
+	return nil
+}
+
+func (j *Journal) write(w *writer, e event.Event) {
+	switch e := e.(type) {
+	case event.RunStarted:
+		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, gate_passes)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, e.Gates.Passes)
+		for i, c := range e.Cases {
+			w.exec(`INSERT INTO cases (run, id, position, title) VALUES (?, ?, ?, ?)`, j.run, c.ID, i, c.Title)
+		}
+	case event.CycleStarted:
+		w.exec(`INSERT INTO cycles (run, cycle, started) VALUES (?, ?, ?)`, j.run, e.Cycle, e.At.UnixMicro())
+	case event.CaseEnded:
+		j.writeResult(w, e.Cycle, e.Result)
+	case event.CaseAmended:
+		w.exec(`UPDATE results SET reason = ?, detail = ? WHERE run = ? AND cycle = ? AND case_id = ?`,
+			e.Reason, e.Detail, j.run, e.Cycle, e.Case)
+	case event.Crash:
+		w.exec(`INSERT INTO crashes (run, cycle, detail) VALUES (?, ?, ?)`, j.run, e.Cycle, e.Detail)
+	case event.CycleEnded:
+		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, abandoned = ? WHERE run = ? AND cycle = ?`,
+			micros(e.Took), micros(e.Setup), e.Abandoned, j.run, e.Cycle)
+	case event.RunEnded:
+		w.exec(`UPDATE runs SET ended = ?, cut = ? WHERE n = ?`, e.At.UnixMicro(), e.Cut, j.run)
+	default:
+		w.err = fmt.Errorf("no table for %T", e)
+	}
+}
+
+func (j *Journal) writeResult(w *writer, cycle int, r event.Result) {
+	row := w.exec(`INSERT INTO results (run, cycle, case_id, reason, detail, proof,
+			product_us, waits_us, harness_us, recovery_us, taps, retaps, fallbacks, pictures)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		j.run, cycle, r.Case, r.Reason, r.Detail, r.Proof,
+		micros(r.Time.Product), micros(r.Time.Waits), micros(r.Time.Harness), micros(r.Time.Recovery),
+		r.Taps, r.Retaps, r.Fallbacks, strings.Join(r.Pictures, "\n"))
+	for i, s := range r.Steps {
+		w.exec(`INSERT INTO steps (result, position, verb, place, product_us, waits_us, harness_us, recovery_us)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			row, i, s.Verb, s.Place, micros(s.Time.Product), micros(s.Time.Waits), micros(s.Time.Harness), micros(s.Time.Recovery))
+	}
+}
+
+// A writer runs the statements of one transaction, up to the first error.
+type writer struct {
+	ctx context.Context
+	tx  *sql.Tx
+	err error
+}
+
+// exec returns the row id of what it inserted. Each statement must change a row.
+func (w *writer) exec(statement string, args ...any) (row int64) {
+	if w.err != nil {
+		return 0
+	}
+	var result sql.Result
+	if result, w.err = w.tx.ExecContext(w.ctx, statement, args...); w.err != nil {
+		return 0
+	}
+	if changed, _ := result.RowsAffected(); changed == 0 {
+		w.err = errors.New("the event belongs to nothing that was recorded")
+		return 0
+	}
+	row, w.err = result.LastInsertId()
+	return row
+}

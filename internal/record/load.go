@@ -1,0 +1,98 @@
+package record
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+
+	"midwatch/internal/event"
+)
+
+// Load reads a run, without its cases' steps, which can be many.
+func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
+	var run event.Run
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return run, err
+	}
+	defer func() { _ = tx.Rollback() }()
+
+	r := reader{ctx: ctx, tx: tx}
+	var end event.RunEnded
+	err = tx.QueryRowContext(ctx, `SELECT n, id, started, mode, suite, suite_hash, build, platform, device,
+			plan_cycles, gate_passes, ended, cut FROM runs WHERE id = ?`, id).
+		Scan(&r.run, &run.ID, (*instant)(&run.At), &run.Mode, &run.Suite, &run.SuiteHash, &run.Build, &run.Platform, &run.Device,
+			&run.Plan.Cycles, &run.Gates.Passes, (*instant)(&end.At), &end.Cut)
+	if err != nil {
+		return run, fmt.Errorf("cannot read run %s in %s: %w", id, s.dir, err)
+	}
+	if !end.At.IsZero() {
+		run.End = &end
+	}
+
+	var c event.Case
+	r.each(`SELECT id, title FROM cases WHERE run = ? ORDER BY position`,
+		func() { run.Cases = append(run.Cases, c) }, &c.ID, &c.Title)
+
+	var cycle event.Cycle
+	index := map[int]int{}
+	r.each(`SELECT cycle, started, took_us, setup_us, abandoned FROM cycles WHERE run = ? ORDER BY cycle`,
+		func() {
+			index[cycle.N] = len(run.Cycles)
+			run.Cycles = append(run.Cycles, cycle)
+		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), &cycle.Abandoned)
+
+	var (
+		n        int
+		result   event.Result
+		pictures string
+	)
+	r.each(`SELECT cycle, case_id, reason, detail, proof, product_us, waits_us, harness_us, recovery_us,
+			taps, retaps, fallbacks, pictures FROM results WHERE run = ? ORDER BY n`,
+		func() {
+			result.Pictures = lines(pictures)
+			in := &run.Cycles[index[n]]
+			in.Results = append(in.Results, result)
+		}, &n, &result.Case, &result.Reason, &result.Detail, &result.Proof,
+		(*micros)(&result.Time.Product), (*micros)(&result.Time.Waits), (*micros)(&result.Time.Harness), (*micros)(&result.Time.Recovery),
+		&result.Taps, &result.Retaps, &result.Fallbacks, &pictures)
+
+	var crash event.Crash
+	r.each(`SELECT cycle, detail FROM crashes WHERE run = ? ORDER BY n`,
+		func() { run.Crashes = append(run.Crashes, crash) }, &crash.Cycle, &crash.Detail)
+	return run, r.err
+}
+
+func lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(text, "\n")
+}
+
+// A reader runs queries about one run, up to the first error.
+type reader struct {
+	ctx context.Context
+	tx  *sql.Tx
+	run int64
+	err error
+}
+
+// each scans each row into the columns' destinations, and then calls row.
+func (r *reader) each(query string, row func(), columns ...any) {
+	if r.err != nil {
+		return
+	}
+	var rows *sql.Rows
+	if rows, r.err = r.tx.QueryContext(r.ctx, query, r.run); r.err != nil {
+		return
+	}
+	for r.err == nil && rows.Next() {
+		if r.err = rows.Scan(columns...); r.err == nil {
+			row()
+		}
+	}
+	r.err = errors.Join(r.err, rows.Err(), rows.Close())
+}

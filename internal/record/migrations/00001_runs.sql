@@ -1,0 +1,78 @@
+-- Instants are Unix microseconds; durations (*_us) are microseconds.
+
+-- +goose Up
+CREATE TABLE runs (
+    n           INTEGER PRIMARY KEY,
+    id          TEXT    NOT NULL UNIQUE,
+    started     INTEGER NOT NULL,
+    mode        TEXT    NOT NULL,
+    suite       TEXT    NOT NULL,
+    suite_hash  TEXT    NOT NULL,
+    build       TEXT    NOT NULL,
+    platform    TEXT    NOT NULL,
+    device      TEXT    NOT NULL,
+    plan_cycles INTEGER NOT NULL,
+    gate_passes INTEGER NOT NULL,
+    ended       INTEGER, -- NULL while it runs, or if it was killed
+    cut         TEXT    NOT NULL DEFAULT ''
+) STRICT;
+
+CREATE TABLE cases (
+    run      INTEGER NOT NULL REFERENCES runs,
+    id       TEXT    NOT NULL,
+    position INTEGER NOT NULL,
+    title    TEXT    NOT NULL,
+    PRIMARY KEY (run, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE cycles (
+    run       INTEGER NOT NULL REFERENCES runs,
+    cycle     INTEGER NOT NULL,
+    started   INTEGER NOT NULL,
+    took_us   INTEGER NOT NULL DEFAULT 0,
+    setup_us  INTEGER NOT NULL DEFAULT 0,
+    abandoned INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, cycle)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE results (
+    n           INTEGER PRIMARY KEY,
+    run         INTEGER NOT NULL,
+    cycle       INTEGER NOT NULL,
+    case_id     TEXT    NOT NULL,
+    reason      TEXT    NOT NULL,
+    detail      TEXT    NOT NULL,
+    proof       INTEGER NOT NULL, -- 0 none, 1 screen, 2 log, 3 state, 4 rpc
+    product_us  INTEGER NOT NULL,
+    waits_us    INTEGER NOT NULL,
+    harness_us  INTEGER NOT NULL,
+    recovery_us INTEGER NOT NULL,
+    taps        INTEGER NOT NULL,
+    retaps      INTEGER NOT NULL,
+    fallbacks   INTEGER NOT NULL,
+    pictures    TEXT    NOT NULL, -- paths under the run's folder, one a line
+    UNIQUE (run, cycle, case_id),
+    FOREIGN KEY (run, cycle) REFERENCES cycles,
+    FOREIGN KEY (run, case_id) REFERENCES cases
+) STRICT;
+
+CREATE TABLE steps (
+    result      INTEGER NOT NULL REFERENCES results,
+    position    INTEGER NOT NULL,
+    verb        TEXT    NOT NULL,
+    place       TEXT    NOT NULL,
+    product_us  INTEGER NOT NULL,
+    waits_us    INTEGER NOT NULL,
+    harness_us  INTEGER NOT NULL,
+    recovery_us INTEGER NOT NULL,
+    PRIMARY KEY (result, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE crashes (
+    n      INTEGER PRIMARY KEY,
+    run    INTEGER NOT NULL,
+    cycle  INTEGER NOT NULL,
+    detail TEXT    NOT NULL,
+    FOREIGN KEY (run, cycle) REFERENCES cycles
+) STRICT;
+CREATE INDEX crashes_by_run ON crashes (run);
