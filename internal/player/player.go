@@ -1,0 +1,69 @@
+// Package player does what a person at the game would do: it looks, finds
+// targets, and gives input. It steers and may withhold a verdict, but never
+// gives one.
+package player
+
+import (
+	"context"
+	"image"
+	"time"
+
+	"midwatch/internal/device"
+	"midwatch/internal/suite"
+	"midwatch/internal/vision"
+)
+
+// A Player plays on one device, from one goroutine.
+type Player struct {
+	dev    device.Device
+	screen image.Point // the size at which the suite's images and points were taken
+	limits suite.Limits
+
+	sight sight
+	hand  hand
+}
+
+// New makes a player for a suite.
+func New(dev device.Device, s *suite.Suite) *Player {
+	p := &Player{dev: dev, screen: s.Screen, limits: s.Limits}
+	p.hand.pointer, _ = dev.(device.Hoverer)
+	return p
+}
+
+// Launched forgets all that was true of the game before.
+func (p *Player) Launched() {
+	p.sight.at = time.Time{}
+	p.hand = hand{pointer: p.hand.pointer, away: p.hand.pointer != nil}
+}
+
+// Frame returns the latest picture, valid until the next call that looks, or
+// nil if there has been none since the launch.
+func (p *Player) Frame() *image.RGBA {
+	if p.sight.at.IsZero() {
+		return nil
+	}
+	return &p.sight.frame
+}
+
+// scale maps a point of the suite to the latest frame.
+func (p *Player) scale(at image.Point) image.Point {
+	return vision.Scale(at, p.screen, p.sight.frame.Rect.Size())
+}
+
+// Shift moves a point of the latest frame by a distance of the suite, as far
+// as the frame goes.
+func (p *Player) Shift(from, by image.Point) image.Point {
+	to, size := from.Add(p.scale(by).Sub(p.scale(image.Point{}))), p.sight.frame.Rect.Size()
+	return image.Pt(max(0, min(to.X, size.X-1)), max(0, min(to.Y, size.Y-1)))
+}
+
+// Pause waits until the given time, or returns why the context ended first.
+func Pause(ctx context.Context, until time.Time) error {
+	timer := time.NewTimer(time.Until(until))
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}

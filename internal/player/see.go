@@ -1,0 +1,68 @@
+package player
+
+import (
+	"context"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
+	"midwatch/internal/vision"
+)
+
+// See waits for a target to show.
+func (p *Player) See(ctx context.Context, t *suite.Target, until time.Time) (Sighting, error) {
+	start := time.Now()
+	var match vision.Match
+	looks := 0
+	ok, err := p.watch(ctx, until, func() (bool, time.Duration) {
+		looks++
+		if match = p.search(t); !match.Found {
+			p.repark(start)
+		}
+		return match.Found, 0
+	})
+	switch {
+	case err != nil:
+		return Sighting{}, err
+	case !ok:
+		return Sighting{}, p.notFound(t, match, start)
+	case looks > 1:
+		return Sighting{Box: match.Box, Came: p.sight.at}, nil
+	}
+	return Sighting{Box: match.Box}, nil
+}
+
+// Gone waits for a target to go. A blank frame shows nothing, so it proves
+// nothing gone; nor does one in which our own pointer may hide the target.
+func (p *Player) Gone(ctx context.Context, t *suite.Target, until time.Time) (Sighting, error) {
+	start := time.Now()
+	var (
+		match vision.Match
+		was   bool
+		came  time.Time
+	)
+	ok, err := p.watch(ctx, until, func() (bool, time.Duration) {
+		if match = p.follow(t, match.Box); match.Found {
+			was, came = true, time.Time{}
+			return false, 0
+		}
+		if was && came.IsZero() {
+			came = p.sight.at
+		}
+		return p.clearView() && !p.sight.tiles().Blank(), 0
+	})
+	switch {
+	case err != nil:
+		return Sighting{}, err
+	case ok:
+		return Sighting{Came: came}, nil
+	case p.sight.tiles().Blank():
+		return Sighting{}, verdict.Findingf(event.CaptureFailed,
+			"The screen is blank, which does not show that %s has gone. Check that the game draws, and that the device's screen is on.", t.Name)
+	}
+	f := verdict.Findingf(event.TargetRemained, "Target %s was still at %v after %v. Check in the picture whether the step before it worked.",
+		t.Name, match.Box.Min, verdict.Brief(time.Since(start)))
+	f.Proof = event.ScreenProof
+	return Sighting{}, f
+}

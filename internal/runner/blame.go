@@ -1,0 +1,49 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"midwatch/internal/device"
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// blame turns what stopped a step into a finding. An error of no known kind
+// gets the given reason, which is always the rig's and never the game's.
+func blame(ctx context.Context, err error, otherwise event.Reason) *verdict.Finding {
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if f, ok := errors.AsType[*verdict.Finding](err); ok {
+		return f
+	}
+	switch {
+	case ctx.Err() != nil:
+		return verdict.Findingf(event.Interrupted, "The run was interrupted during this case. Run it again to have it judged.")
+	case errors.Is(err, device.ErrLost):
+		otherwise = event.DeviceLost
+	case errors.Is(err, device.ErrRefused):
+		otherwise = event.InputRefused
+	}
+	return verdict.Findingf(otherwise, "%s", sentence(err.Error()))
+}
+
+// withCutoff bounds a case or a cycle by the limit of that name.
+func withCutoff(ctx context.Context, name string, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, verdict.Findingf(event.Cutoff,
+		"It was cut off at limits.%s (%v). See in the picture and the log what it was waiting for; raise the limit only if the game was making progress.", name, limit))
+}
+
+// sentence makes one of an error's text.
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}

@@ -1,0 +1,44 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"midwatch/internal/player"
+	"midwatch/internal/verdict"
+)
+
+// errNews ends a wait when the ledger has something to rule on.
+var errNews = errors.New("the ledger has news")
+
+// expect waits for the next claim to be settled.
+func (t *turn) expect(ctx context.Context) error {
+	claim := t.claims[0]
+	t.claims = t.claims[1:]
+	waiting, done := t.witness.until(ctx, func(l *verdict.Ledger) error {
+		if claim.Answered() || !l.Running() {
+			return errNews
+		}
+		return nil
+	})
+	defer done()
+	err := player.Pause(waiting, claim.Due())
+	if err == nil {
+		t.sync(ctx)
+	} else if !errors.Is(err, errNews) {
+		t.product(time.Now())
+		return err
+	}
+	ruling := ask(t.witness, func(l *verdict.Ledger) verdict.Ruling { return l.Judge(claim, time.Now()) })
+	if ruling.Came.IsZero() {
+		t.product(claim.Due())
+	} else {
+		t.product(ruling.Came)
+		t.player.Answered(ruling.Came)
+	}
+	if ruling.Stop != nil {
+		return ruling.Stop
+	}
+	return nil
+}

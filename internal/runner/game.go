@@ -1,0 +1,110 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"midwatch/internal/device"
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// game is what the runner knows of the current launch.
+type game struct {
+	ended <-chan struct{} // closed once the ledger knows of the exit; nil if nothing was launched
+	acted time.Time       // when the game's time began to count for the last input; zero before one
+}
+
+// running reports whether there is a game to play.
+func (r *runner) running() bool { return ask(r.witness, (*verdict.Ledger).Running) }
+
+// launch ends any game and starts it anew.
+func (c *cycle) launch(ctx context.Context) *verdict.Finding {
+	c.stop(ctx)
+	limit := c.Suite.Limits.Launch
+	bounded, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	mark, err := c.feed.Launching(bounded)
+	if err != nil {
+		return blame(ctx, err, event.LogLost)
+	}
+	c.remark("launch")
+	c.witness.tell(func(l *verdict.Ledger) { l.Launch(mark, time.Now()) })
+	c.player.Launched()
+	c.atlas.launched()
+
+	bounded, done := c.witness.until(bounded, alarm)
+	defer done()
+	exit, err := c.Rig.Launch(bounded)
+	if err != nil {
+		return c.failedLaunch(ctx, err)
+	}
+	ended := make(chan struct{})
+	c.game = game{ended: ended}
+	go func() {
+		defer close(ended)
+		c.hearExit(ctx, <-exit)
+	}()
+	return nil
+}
+
+func (r *runner) hearExit(ctx context.Context, how event.Exit) {
+	at := time.Now()
+	ctx, cancel := chore(ctx)
+	defer cancel()
+	_ = r.feed.Flush(ctx) // the exit is told with or without the last lines
+	r.remark("the game " + how.String())
+	r.witness.tell(func(l *verdict.Ledger) { l.Exit(how, at) })
+}
+
+// failedLaunch explains why the game did not come up. One that was killed by
+// a signal or logged a fatal line has also crashed, which stays in the ledger.
+func (c *cycle) failedLaunch(ctx context.Context, err error) *verdict.Finding {
+	if early, ok := errors.AsType[*device.ExitError](err); ok && early.Exit.Signal != "" {
+		c.hearExit(ctx, early.Exit)
+	} else {
+		flush, cancel := chore(ctx)
+		defer cancel()
+		_ = c.feed.Flush(flush) // only for the last words
+	}
+	var words string
+	c.witness.tell(func(l *verdict.Ledger) {
+		if words = l.LastWords(); l.Crash() == nil {
+			l.Stopping()
+		} else if errors.Is(err, context.Canceled) {
+			err = errors.New("it logged a fatal error")
+		}
+	})
+	if ctx.Err() != nil || errors.Is(err, device.ErrLost) {
+		return blame(ctx, err, event.LaunchFailed)
+	}
+	return verdict.Findingf(event.LaunchFailed, "The launch failed: %v%s. Start the platform's command by hand to see why.", err, words)
+}
+
+// stop ends the game, and records a crash that no case has answered for.
+func (c *cycle) stop(ctx context.Context) {
+	c.sync(ctx)
+	var crash *verdict.Finding
+	c.witness.tell(func(l *verdict.Ledger) {
+		crash = l.Crash()
+		l.Stopping()
+	})
+	if crash != nil && crash != c.answered {
+		c.emit(ctx, event.Crash{Cycle: c.n, Detail: crash.Detail})
+	}
+	if c.game.ended == nil {
+		return
+	}
+	c.remark("stop")
+	ctx, cancel := chore(ctx)
+	defer cancel()
+	if err := c.Rig.Device.Stop(ctx); err != nil {
+		c.remark("the game could not be stopped: " + err.Error())
+	}
+	select {
+	case <-c.game.ended:
+	case <-ctx.Done():
+	}
+	c.game = game{}
+}

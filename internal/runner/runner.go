@@ -1,0 +1,151 @@
+// Package runner plays a suite's cycles, cases and routes on a rig, and emits
+// what happened as events. It knows no platform and no game.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/evidence"
+	"midwatch/internal/gamelog"
+	"midwatch/internal/player"
+	"midwatch/internal/rig"
+	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
+)
+
+const (
+	// mostAbandoned cycles in a row end the run: nothing is being measured.
+	mostAbandoned = 5
+	// choreTime bounds what must be done even after a deadline or an
+	// interrupt: reading logs, ending the game, writing the record. Each takes
+	// a moment unless a disk or a device is in trouble.
+	choreTime = 30 * time.Second
+)
+
+// A Sink takes a run's events, and has made each durable when it returns.
+type Sink interface {
+	Append(ctx context.Context, e event.Event) error
+}
+
+// Config is all that a run needs.
+type Config struct {
+	ID       string
+	Build    string
+	Platform string
+	Plan     event.Plan
+	Suite    *suite.Suite
+	Cases    []*suite.Case
+	Rig      *rig.Rig
+	Evidence *evidence.Locker
+	Sink     Sink
+	// Now is the clock that dates the record.
+	Now func() time.Time
+}
+
+type runner struct {
+	Config
+	player  *player.Player
+	feed    *gamelog.Feed
+	witness *witness
+	game    game
+	atlas   atlas
+
+	halt    context.CancelCauseFunc
+	sinkErr error
+}
+
+// Run plays the plan to its end, or until the context ends, and leaves no game
+// running. What the game or the rig did wrong is in the events; the error is
+// the sink's alone.
+func Run(ctx context.Context, c Config) error {
+	r := &runner{Config: c, player: player.New(c.Rig.Device, c.Suite), atlas: atlas{stays: map[*suite.Case]bool{}}}
+	r.witness = &witness{evidence: c.Evidence, ledger: verdict.NewLedger(c.Suite), triggers: map[*trigger]bool{}}
+	r.feed = gamelog.Follow(c.Suite.Log, c.Suite.Secrets.Mask, r.witness, c.Rig.Logs...)
+	defer r.feed.Close()
+	ctx, r.halt = context.WithCancelCause(ctx)
+	defer r.halt(nil)
+
+	r.emit(ctx, r.started())
+	cut := r.cycles(ctx)
+	r.emit(ctx, event.RunEnded{At: r.Now(), Cut: cut})
+	return r.sinkErr
+}
+
+func (r *runner) started() event.RunStarted {
+	mask := r.Suite.Secrets.Mask
+	e := event.RunStarted{
+		ID: r.ID, At: r.Now(), Mode: event.Regression, Suite: mask(r.Suite.Name), SuiteHash: r.Suite.Hash, Build: mask(r.Build),
+		Platform: r.Platform, Device: r.Rig.Device.Name(), Plan: r.Plan, Gates: event.Gates(r.Suite.Gates),
+	}
+	for _, c := range r.Cases {
+		e.Cases = append(e.Cases, event.Case{ID: c.ID, Title: mask(c.Title)})
+	}
+	return e
+}
+
+// cycles returns why the run ended early, if it did.
+func (r *runner) cycles(ctx context.Context) string {
+	abandoned := 0
+	for n := 1; n <= r.Plan.Cycles; n++ {
+		if abandoned == mostAbandoned {
+			return fmt.Sprintf("%d cycles in a row were abandoned", abandoned)
+		}
+		if abandoned++; !r.cycle(ctx, n) {
+			abandoned = 0
+		}
+		if ctx.Err() != nil {
+			return "it was interrupted"
+		}
+	}
+	return ""
+}
+
+// emit hands an event to the sink. If the record cannot be written the run
+// stops, since what it went on to find would be lost.
+func (r *runner) emit(ctx context.Context, e event.Event) {
+	ctx, cancel := chore(ctx)
+	defer cancel()
+	if r.sinkErr == nil {
+		if r.sinkErr = r.Sink.Append(ctx, r.masked(e)); r.sinkErr != nil {
+			r.halt(r.sinkErr)
+		}
+	}
+}
+
+// masked hides secrets in the sentences of an event.
+func (r *runner) masked(e event.Event) event.Event {
+	mask := r.Suite.Secrets.Mask
+	switch e := e.(type) {
+	case event.CaseEnded:
+		e.Result.Detail = mask(e.Result.Detail)
+		return e
+	case event.CaseAmended:
+		e.Detail = mask(e.Detail)
+		return e
+	case event.Crash:
+		e.Detail = mask(e.Detail)
+		return e
+	default:
+		return e
+	}
+}
+
+// remark writes what the runner does between the lines of the cycle's log.
+func (r *runner) remark(text string) { r.Evidence.Remark(time.Now(), r.Suite.Secrets.Mask(text)) }
+
+// sync reads the logs to their end, even after the context has ended.
+func (r *runner) sync(ctx context.Context) {
+	ctx, cancel := chore(ctx)
+	defer cancel()
+	if errors.Is(r.feed.Sync(ctx), context.DeadlineExceeded) {
+		r.witness.Gap("the log", "reading it took more than "+choreTime.String())
+	}
+}
+
+func chore(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), choreTime)
+}

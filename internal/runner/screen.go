@@ -1,0 +1,69 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
+)
+
+// errEnded ends a look at a game that has exited as it was expected to.
+var errEnded = errors.New("the game has ended")
+
+// whileRunning returns a context that ends when the game does.
+func (t *turn) whileRunning(ctx context.Context) (context.Context, func()) {
+	return t.witness.until(ctx, func(l *verdict.Ledger) error {
+		if !l.Running() && l.Alarm() == nil {
+			return errEnded
+		}
+		return nil
+	})
+}
+
+func (t *turn) see(ctx context.Context, a suite.See) error {
+	ctx, done := t.whileRunning(ctx)
+	defer done()
+	wait := t.player.See
+	if a.Gone {
+		wait = t.player.Gone
+	}
+	seen, err := wait(ctx, a.Target, time.Now().Add(cmp.Or(a.Within, t.Suite.Limits.Find)))
+	t.product(seen.Came)
+	t.unseen = false
+	switch {
+	case !errors.Is(err, errEnded):
+		return err
+	case a.Gone:
+		return nil
+	}
+	return verdict.Findingf(event.TargetNotFound, "Target %s cannot show, since the game has exited. Add `restart: true` before this step.", a.Target.Name)
+}
+
+func (t *turn) branch(ctx context.Context, a suite.If) error {
+	ctx, done := t.whileRunning(ctx)
+	defer done()
+	shows, err := t.player.Settled(ctx, a.See)
+	if err != nil && !errors.Is(err, errEnded) {
+		return err
+	}
+	if t.unseen = false; shows && err == nil {
+		t.rest = append(suite.Unroll(a.Steps), t.rest...)
+	}
+	t.arm()
+	return nil
+}
+
+func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
+	ctx, done := t.whileRunning(ctx)
+	defer done()
+	if err := t.player.Settle(ctx); err != nil && !errors.Is(err, errEnded) {
+		return err
+	}
+	t.unseen = false
+	t.keepFrame(&t.result, a.Name)
+	return nil
+}
