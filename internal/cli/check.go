@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"midwatch/internal/report"
+	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
+)
+
+func checkCommand() *cobra.Command {
+	var flags suiteFlags
+	cmd := &cobra.Command{
+		Use:   "check [SUITE]",
+		Short: "Report all of a suite's mistakes at once, without a game",
+		Long: "Report all of a suite's mistakes at once, without a game. It also warns of anchors that\n" +
+			"neighbouring cases share, and of platform words in cases. Exits 0 if the suite loads, else 2.",
+		Example: "  midwatch check my-suite --set ACCOUNT=qa1",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := flags.load(args)
+			if problems, ok := errors.AsType[suite.Problems](err); ok {
+				return refuse(cmd, problems, flags.json)
+			}
+			if err != nil {
+				return err
+			}
+			return approve(cmd.OutOrStdout(), s, flags.json)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+type checkJSON struct {
+	OK            bool          `json:"ok"`
+	Errors        []problemJSON `json:"errors"`
+	Warnings      []problemJSON `json:"warnings"`
+	PlatformWords int           `json:"platform_words"`
+	Cases         []caseJSON    `json:"cases"`
+}
+
+type problemJSON struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy"`
+}
+
+type caseJSON struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+}
+
+func problemsJSON(problems suite.Problems) []problemJSON {
+	out := []problemJSON{}
+	for _, p := range problems {
+		out = append(out, problemJSON{p.File, p.Line, p.Column, p.Message, p.Remedy})
+	}
+	return out
+}
+
+// refuse reports a suite that does not load.
+func refuse(cmd *cobra.Command, problems suite.Problems, asJSON bool) error {
+	_, err := fmt.Fprintf(cmd.ErrOrStderr(), "%v\n\nThe suite has %s.\n", problems, verdict.Count(len(problems), "mistake", "mistakes"))
+	if asJSON {
+		err = report.WriteJSON(cmd.OutOrStdout(), checkJSON{Errors: problemsJSON(problems), Warnings: []problemJSON{}, Cases: []caseJSON{}})
+	}
+	return errors.Join(statusUsage, err)
+}
+
+func approve(w io.Writer, s *suite.Suite, asJSON bool) error {
+	review := s.Review()
+	if asJSON {
+		doc := checkJSON{OK: true, Errors: []problemJSON{}, Warnings: problemsJSON(review.Warnings), PlatformWords: review.PlatformWords}
+		for _, c := range s.Cases {
+			doc.Cases = append(doc.Cases, caseJSON{c.ID, c.Title})
+		}
+		return report.WriteJSON(w, doc)
+	}
+	var warnings string
+	if len(review.Warnings) > 0 {
+		warnings = review.Warnings.Error() + "\n\n"
+	}
+	_, err := fmt.Fprintf(w, "%s%s is sound: %s, %s, %s in cases.\n", warnings, report.Plain(s.Name), verdict.Count(len(s.Cases), "case", "cases"),
+		verdict.Count(len(review.Warnings), "warning", "warnings"), verdict.Count(review.PlatformWords, "platform word", "platform words"))
+	return err
+}

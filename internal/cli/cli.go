@@ -1,0 +1,70 @@
+// Package cli is the command line, with one file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"midwatch/internal/report"
+)
+
+// A status ends the program without a message: the command has said all.
+type status int
+
+// The exit statuses other than 0.
+const (
+	statusFailed       status = 1
+	statusUsage        status = 2 // bad arguments or suite; nothing ran
+	statusInconclusive status = 3
+)
+
+func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// Main runs the program and returns its exit status.
+func Main(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	root := &cobra.Command{
+		Use:           "midwatch",
+		Short:         "Run a game's regression suite all night: drive by the screen, judge by the log",
+		Example:       "  midwatch demo\n  midwatch check my-suite\n  midwatch run my-suite --cycles 20",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(checkCommand(), demoCommand(), findCommand(), runCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	s, known := errors.AsType[status](err)
+	if !known {
+		s = statusUsage
+		complain(stderr, err)
+	}
+	return int(s)
+}
+
+func complain(w io.Writer, err error) { _, _ = fmt.Fprintln(w, "midwatch:", report.Plain(err.Error())) }
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,132 @@
+// Package report holds the views of a run: result.json, the summary and the
+// live progress. They read events and the record, and decide nothing.
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// A Result is result.json. docs/results.md describes its fields, which
+// programs rely on: they may be added to, and never changed.
+type Result struct {
+	Format     int             `json:"format"`
+	Run        string          `json:"run"`
+	Mode       event.Mode      `json:"mode"`
+	Outcome    verdict.Outcome `json:"outcome"`
+	Why        []string        `json:"why"`
+	Seconds    float64         `json:"seconds"`
+	Dir        string          `json:"dir"`
+	Started    time.Time       `json:"started"`
+	Suite      string          `json:"suite"`
+	SuiteHash  string          `json:"suite_hash"`
+	Build      string          `json:"build"`
+	Platform   string          `json:"platform"`
+	Cycles     []cycleJSON     `json:"cycles"`
+	Crashes    []crashJSON     `json:"crashes"`
+	Incidents  []struct{}      `json:"incidents"`
+	Warnings   []struct{}      `json:"warnings"`
+	Gates      []gateJSON      `json:"gates"`
+	Unmeasured []string        `json:"unmeasured"`
+}
+
+type cycleJSON struct {
+	N         int        `json:"n"`
+	Device    string     `json:"device"`
+	Seconds   float64    `json:"seconds"`
+	Setup     float64    `json:"setup"`
+	Abandoned bool       `json:"abandoned"`
+	Cases     []caseJSON `json:"cases"`
+}
+
+type caseJSON struct {
+	ID        string        `json:"id"`
+	Verdict   event.Verdict `json:"verdict"`
+	Reason    event.Reason  `json:"reason"`
+	Detail    string        `json:"detail"`
+	Evidence  string        `json:"evidence"`
+	Seconds   float64       `json:"seconds"`
+	Taps      int           `json:"taps"`
+	Retaps    int           `json:"retaps"`
+	Fallbacks int           `json:"fallbacks"`
+	Time      splitJSON     `json:"time"`
+	Pictures  []string      `json:"pictures,omitempty"`
+}
+
+type splitJSON struct {
+	Product  float64 `json:"product"`
+	Waits    float64 `json:"waits"`
+	Harness  float64 `json:"harness"`
+	Recovery float64 `json:"recovery"`
+}
+
+type crashJSON struct {
+	Cycle  int    `json:"cycle"`
+	Detail string `json:"detail"`
+}
+
+type gateJSON struct {
+	Name   string `json:"name"`
+	Held   *bool  `json:"held"`
+	Detail string `json:"detail"`
+}
+
+// NewResult makes the result of a run whose files are in dir.
+func NewResult(run event.Run, dir string) Result {
+	conclusion := verdict.Conclude(run)
+	return Result{
+		Format: 1, Run: run.ID, Mode: run.Mode, Outcome: conclusion.Outcome, Why: append([]string{}, conclusion.Why...),
+		Seconds: seconds(length(run)), Dir: dir, Started: run.At,
+		Suite: run.Suite, SuiteHash: run.SuiteHash, Build: run.Build, Platform: run.Platform,
+		Cycles: each(run.Cycles, func(c event.Cycle) cycleJSON {
+			return cycleJSON{c.N, run.Device, seconds(c.Took), seconds(c.Setup), c.Abandoned, each(c.Results, newCaseJSON)}
+		}),
+		Crashes:    each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
+		Incidents:  []struct{}{},
+		Warnings:   []struct{}{},
+		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
+		Unmeasured: unmeasured(run),
+	}
+}
+
+func newCaseJSON(r event.Result) caseJSON {
+	return caseJSON{
+		ID: r.Case, Verdict: r.Verdict(), Reason: r.Reason, Detail: r.Detail, Evidence: r.Proof.String(),
+		Seconds: seconds(r.Time.Total()), Taps: r.Taps, Retaps: r.Retaps, Fallbacks: r.Fallbacks, Pictures: r.Pictures,
+		Time: splitJSON{seconds(r.Time.Product), seconds(r.Time.Waits), seconds(r.Time.Harness), seconds(r.Time.Recovery)},
+	}
+}
+
+// WriteJSON writes one of the documents that --json prints.
+func WriteJSON(w io.Writer, document any) error {
+	enc := json.NewEncoder(w)
+	enc.SetIndent("", "  ")
+	enc.SetEscapeHTML(false)
+	return enc.Encode(document)
+}
+
+// each maps a list. An empty one stays a list in JSON, and not null.
+func each[A, B any](list []A, f func(A) B) []B {
+	out := make([]B, len(list))
+	for i, a := range list {
+		out[i] = f(a)
+	}
+	return out
+}
+
+func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
+
+// length is how long a run took or, if it has not ended, its cycles so far.
+func length(run event.Run) (d time.Duration) {
+	if run.End != nil {
+		return run.End.At.Sub(run.At)
+	}
+	for _, c := range run.Cycles {
+		d += c.Took
+	}
+	return d
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// mostGroups keeps the summary to about a screen for each verdict.
+const mostGroups = 12
+
+// Summary prints what a run came to, for a person. Its files are in dir.
+func Summary(w io.Writer, run event.Run, dir string) {
+	c, conclusion, tally := newConsole(w), verdict.Conclude(run), run.Tally()
+	c.print("\n")
+	c.attention(run, dir)
+	for _, crash := range run.Crashes[:min(len(run.Crashes), mostGroups)] {
+		c.print(fmt.Sprintf("%s  outside any case, in cycle %d\n", c.paint(event.Fail, "CRASH   "), crash.Cycle))
+		c.paragraph(10, crash.Detail+"\n")
+	}
+
+	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
+	headline := c.paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
+	if len(conclusion.Why) > 0 {
+		headline += ": " + Plain(strings.Join(conclusion.Why, "; "))
+	}
+	c.print(headline + "\n" + c.counts(tally) + "\n\n")
+
+	total := 0
+	for _, n := range tally {
+		total += n
+	}
+	c.fact("Judged", fmt.Sprintf("%d of %s by machine, in %s and %v", tally[event.Pass]+tally[event.Fail],
+		verdict.Count(total-tally[event.NA], "result", "results"), verdict.Count(len(run.Cycles), "cycle", "cycles"), rounded(length(run))))
+	c.fact("Time", timeSpent(run))
+	c.fact("Taps", taps(run))
+	c.fact("Not measured", strings.Join(unmeasured(run), "; "))
+	c.fact("Result", filepath.Join(dir, "result.json"))
+}
+
+func (c console) fact(name, value string) { c.print(fmt.Sprintf("%-13s %s\n", name, Plain(value))) }
+
+// A group is the results of one case that have one reason.
+type group struct {
+	first event.Result
+	cycle int // of the first
+	count int
+}
+
+// attention lists all that is neither PASS nor NA, gravest first.
+func (c console) attention(run event.Run, dir string) {
+	groups := groupResults(run)
+	for _, v := range []event.Verdict{event.Fail, event.Blocked, event.Evidence, event.Skip} {
+		for _, g := range groups[v][:min(len(groups[v]), mostGroups)] {
+			c.print(fmt.Sprintf("%s  %s  %s, in %d of %s", c.label(v), Plain(g.first.Case), g.first.Reason, g.count, verdict.Count(len(run.Cycles), "cycle", "cycles")))
+			if g.count < len(run.Cycles) {
+				c.print(fmt.Sprintf(" (first in cycle %d)", g.cycle))
+			}
+			c.print("\n")
+			c.paragraph(10, g.first.Detail)
+			if n := len(g.first.Pictures); n > 0 {
+				c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, g.first.Pictures[n-1])) + "\n")
+			}
+		}
+		if more := len(groups[v]) - mostGroups; more > 0 {
+			c.print(fmt.Sprintf("%s  %d more are in result.json\n", c.label(v), more))
+		}
+		if len(groups[v]) > 0 {
+			c.print("\n")
+		}
+	}
+}
+
+// groupResults groups by verdict, most frequent first.
+func groupResults(run event.Run) map[event.Verdict][]*group {
+	type key struct {
+		id     string
+		reason event.Reason
+	}
+	index, groups := map[key]*group{}, map[event.Verdict][]*group{}
+	for _, cycle := range run.Cycles {
+		for _, r := range cycle.Results {
+			k := key{r.Case, r.Reason}
+			if index[k] == nil {
+				index[k] = &group{first: r, cycle: cycle.N}
+				groups[r.Verdict()] = append(groups[r.Verdict()], index[k])
+			}
+			index[k].count++
+		}
+	}
+	for _, list := range groups {
+		slices.SortStableFunc(list, func(a, b *group) int { return cmp.Compare(b.count, a.count) })
+	}
+	return groups
+}
+
+func timeSpent(run event.Run) string {
+	var (
+		sum   event.Split
+		setup time.Duration
+	)
+	for _, cycle := range run.Cycles {
+		setup += cycle.Setup
+		for _, r := range cycle.Results {
+			sum.Product += r.Time.Product
+			sum.Waits += r.Time.Waits
+			sum.Harness += r.Time.Harness
+			sum.Recovery += r.Time.Recovery
+		}
+	}
+	return fmt.Sprintf("product %v, waits %v, harness %v, recovery %v, set-up %v",
+		rounded(sum.Product), rounded(sum.Waits), rounded(sum.Harness), rounded(sum.Recovery), rounded(setup))
+}
+
+func taps(run event.Run) string {
+	var taps, retaps, fallbacks int
+	for _, cycle := range run.Cycles {
+		for _, r := range cycle.Results {
+			taps, retaps, fallbacks = taps+r.Taps, retaps+r.Retaps, fallbacks+r.Fallbacks
+		}
+	}
+	return fmt.Sprintf("%d, with %s and %s to a point", taps, verdict.Count(retaps, "repeat", "repeats"), verdict.Count(fallbacks, "fallback", "fallbacks"))
+}
+
+func rounded(d time.Duration) time.Duration {
+	if d > time.Minute {
+		return d.Round(time.Second)
+	}
+	return d.Round(100 * time.Millisecond)
+}

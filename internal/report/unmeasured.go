@@ -1,0 +1,44 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// unmeasured names what the run could not see.
+func unmeasured(run event.Run) []string {
+	judged := map[string]bool{}
+	for _, c := range run.Cycles {
+		for _, r := range c.Results {
+			if v := r.Verdict(); v == event.Pass || v == event.Fail || v == event.NA {
+				judged[r.Case] = true
+			}
+		}
+	}
+	var never []string
+	for _, c := range run.Cases {
+		if !judged[c.ID] {
+			never = append(never, c.ID)
+		}
+	}
+	var out []string
+	if len(never) > 0 {
+		out = append(out, fmt.Sprintf("%s that the machine never judged: %s", verdict.Count(len(never), "case", "cases"), some(never)))
+	}
+	if left := run.Plan.Cycles - len(run.Cycles); left > 0 {
+		out = append(out, verdict.Count(left, "planned cycle", "planned cycles")+" that never began")
+	}
+	return append(out, "warnings in the log, frame times, memory and battery")
+}
+
+// some lists the first few names.
+func some(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
