@@ -110,7 +110,7 @@ func TestFindCookie(t *testing.T) {
 		}
 	}
 	for n := range file {
-		if got := findCookie(file[:n], 12, &net.UnixAddr{}); !strings.HasPrefix("twelve", string(got)) {
+		if got := findCookie(file[:n], 12, &net.UnixAddr{}); string(got) != "twelve"[:len(got)] {
 			t.Errorf("cut at %d: %q", n, got)
 		}
 	}
