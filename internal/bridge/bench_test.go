@@ -16,10 +16,7 @@ func BenchmarkCall(b *testing.B) {
 		b.Fatal(err)
 	}
 	b.Run("Ping", func(b *testing.B) {
-		repeat(b, func() error {
-			_, err := dev.Ping(b.Context())
-			return err
-		})
+		repeat(b, func() error { return dev.Ping(b.Context()) })
 	})
 	b.Run("Tap", func(b *testing.B) {
 		repeat(b, func() error { return dev.Send(b.Context(), device.Stroke{}) })

@@ -29,6 +29,7 @@ type Device struct {
 var (
 	_ device.Device  = (*Device)(nil)
 	_ device.Hoverer = (*Device)(nil)
+	_ device.Prober  = (*Device)(nil)
 )
 
 // Open prepares to run the game. Nothing starts until [Device.Launch].
@@ -117,11 +118,10 @@ func (d *Device) Capture(ctx context.Context, frame *image.RGBA) error {
 	return nil
 }
 
-// Ping waits for the game's loop to answer, and returns how many frames it has
-// run.
-func (d *Device) Ping(ctx context.Context) (frames int64, err error) {
-	reply, _, err := d.call(ctx, wire.Request{Op: wire.Ping})
-	return reply.Frame, err
+// Ping implements [device.Prober].
+func (d *Device) Ping(ctx context.Context) error {
+	_, _, err := d.call(ctx, wire.Request{Op: wire.Ping})
+	return err
 }
 
 func (d *Device) call(ctx context.Context, req wire.Request) (reply wire.Reply, taken bool, err error) {

@@ -101,12 +101,7 @@ func (p *puppet) send(in device.Input) call {
 	return p.start(func(ctx context.Context) error { return p.dev.Send(ctx, in) })
 }
 
-func (p *puppet) ping(frames *int64) call {
-	return p.start(func(ctx context.Context) (err error) {
-		*frames, err = p.dev.Ping(ctx)
-		return err
-	})
-}
+func (p *puppet) ping() call { return p.start(p.dev.Ping) }
 
 func (p *puppet) capture(frame *image.RGBA) call {
 	return p.start(func(ctx context.Context) error { return p.dev.Capture(ctx, frame) })
@@ -132,12 +127,11 @@ func (p *puppet) write(name string, data []byte) {
 // nothing has piled up in the folder.
 func (p *puppet) stillWorks() {
 	p.Helper()
-	var frames int64
-	ping := p.ping(&frames)
+	ping := p.ping()
 	req := p.take()
 	p.answer(wire.Reply{ID: req.ID, Frame: 42})
-	if err := ping.wait(); err != nil || frames != 42 || req.Op != wire.Ping {
-		p.Errorf("a ping came as %+v and gave %d, %v", req, frames, err)
+	if err := ping.wait(); err != nil || req.Op != wire.Ping {
+		p.Errorf("a ping came as %+v and gave %v", req, err)
 	}
 	if left, _ := filepath.Glob(filepath.Join(string(p.folder), "*.json")); len(left) > 0 {
 		p.Errorf("left behind: %v", left)
@@ -188,12 +182,12 @@ func TestStopRemovesTheFolder(t *testing.T) {
 func TestLostFolder(t *testing.T) {
 	p := newPuppet(t)
 	p.must(os.RemoveAll(string(p.folder)))
-	p.is(p.ping(new(int64)).wait(), device.ErrLost)
+	p.is(p.ping().wait(), device.ErrLost)
 }
 
 func TestWithheldReply(t *testing.T) {
 	p := newPuppet(t)
-	ping := p.ping(new(int64))
+	ping := p.ping()
 	p.take()
 	p.is(ping.abandon(), context.Canceled)
 	p.stillWorks()
@@ -201,10 +195,10 @@ func TestWithheldReply(t *testing.T) {
 
 func TestLateReply(t *testing.T) {
 	p := newPuppet(t)
-	ping := p.ping(new(int64))
+	ping := p.ping()
 	req := p.take()
 	p.is(ping.abandon(), context.Canceled)
-	p.answer(wire.Reply{ID: req.ID, Frame: 1})
+	p.answer(wire.Reply{ID: req.ID, Frame: 1, Error: "too late"})
 	p.stillWorks()
 }
 
@@ -271,7 +265,7 @@ func TestGarbageReply(t *testing.T) {
 		`{"frame": "many"}`:          "frame",
 		strings.Repeat(" ", 4<<20+1): "limit of 4 MiB",
 	} {
-		ping := p.ping(new(int64))
+		ping := p.ping()
 		p.write("reply-"+p.take().ID+".json", []byte(garbage))
 		err := ping.wait()
 		p.says(err, words)

@@ -56,6 +56,13 @@ type Hoverer interface {
 	Hover(ctx context.Context, to image.Point) error
 }
 
+// A Prober is a device that can ask the game whether it is still running its loop.
+type Prober interface {
+	// Ping returns once the game has taken all the input sent so far. The
+	// error is [errors.ErrUnsupported] for a game that cannot be asked.
+	Ping(ctx context.Context) error
+}
+
 // Errors that lay blame. Back ends wrap them with the cause and the remedy.
 var (
 	// ErrLost means that the device itself is gone or silent: the rig's fault.

@@ -7,13 +7,16 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/suite"
 	"midwatch/internal/vision"
 )
 
 const (
-	// hoverTime lets the game notice the pointer, and log that it has, before
-	// the window opens.
-	hoverTime = 12 * time.Millisecond
+	// The game must notice the pointer, and log what it will of that, before
+	// the window opens. That takes a frame or, once it has answered a ping
+	// from its event loop, the rest of the frame's update.
+	hoverFrame  = 17 * time.Millisecond
+	hoverUpdate = 3 * time.Millisecond
 	// reparkAfter is how long a target may be missing before the parked
 	// pointer is suspected of hiding it.
 	reparkAfter = 700 * time.Millisecond
@@ -26,11 +29,14 @@ type hand struct {
 	// free is when the pointer may move or press again. A game that polls once
 	// a frame would take an earlier move for a release somewhere else, and an
 	// earlier press for the same one.
-	free   time.Time
-	away   bool // the pointer is not parked
-	parked time.Time
-	berth  int
-	before vision.Tiles // the screen before the last input
+	free    time.Time
+	away    bool // the pointer is not parked
+	poised  bool // it waits over a target, and must not be
+	over    image.Point
+	noticed time.Time // by when the game has seen it there
+	parked  time.Time
+	berth   int
+	before  vision.Tiles // the screen before the last input
 }
 
 // Aim gets ready for an input: all that comes before the window opens.
@@ -53,17 +59,48 @@ func (p *Player) Aim(ctx context.Context, in device.Input) error {
 	default:
 		return nil
 	}
-	h.away = true
+	if !h.poised || h.over != at {
+		if err := p.hover(ctx, at); err != nil {
+			return err
+		}
+	}
+	return Pause(ctx, h.noticed)
+}
+
+func (p *Player) hover(ctx context.Context, at image.Point) error {
+	h := &p.hand
+	h.away, h.poised = true, false
 	if err := h.pointer.Hover(ctx, at); err != nil {
 		return err
 	}
-	return Pause(ctx, time.Now().Add(hoverTime))
+	h.poised, h.over, h.noticed = true, at, time.Now().Add(hoverFrame)
+	if p.ping(ctx, briefPing) {
+		h.noticed = time.Now().Add(hoverUpdate)
+	}
+	return nil
+}
+
+// anticipate moves the pointer to a target while it is still being watched for
+// motion, so that the two waits overlap.
+func (p *Player) anticipate(ctx context.Context, t *suite.Target, at image.Point) {
+	if h := &p.hand; h.pointer != nil && !p.shy[t] && !time.Now().Before(h.free) && (!h.poised || h.over != at) {
+		_ = p.hover(ctx, at) // Aim tries again, and reports it
+	}
+}
+
+// withdraw lets the pointer be parked after a target has gone from under it.
+// The pointer may be why, so it keeps away from that target in future.
+func (p *Player) withdraw(t *suite.Target) {
+	if p.hand.poised {
+		p.hand.poised, p.shy[t] = false, true
+	}
 }
 
 // Send gives an input, and returns the moment from which the game's time
 // counts: a pointer's release, or a key's press.
 func (p *Player) Send(ctx context.Context, in device.Input) (time.Time, error) {
 	h, pressed := &p.hand, time.Now()
+	h.poised = false
 	err := p.dev.Send(ctx, in)
 	if h.released = time.Now(); h.pointer != nil {
 		h.free = h.released.Add(slowFrame)
@@ -85,7 +122,7 @@ func (p *Player) Answered(at time.Time) {
 // park moves the pointer to where it hides nothing, once it may move.
 func (p *Player) park(ctx context.Context) error {
 	h := &p.hand
-	if !h.away || time.Now().Before(h.free) || p.sight.at.IsZero() {
+	if !h.away || h.poised || time.Now().Before(h.free) || p.sight.at.IsZero() {
 		return nil
 	}
 	// Near an edge, but not on it, where games scroll their maps.

@@ -15,7 +15,7 @@ import (
 const (
 	// stillBriefly is a frame at 30 a second. A target that keeps its place
 	// that long, or into a newly drawn frame, is not moving.
-	stillBriefly = 34 * time.Millisecond
+	stillBriefly = 33 * time.Millisecond
 	// slowFrame is a frame at 10 a second and some slack: the time in which a
 	// slow game is sure to have seen or drawn something.
 	slowFrame = 120 * time.Millisecond
@@ -33,40 +33,58 @@ type Sighting struct {
 }
 
 // Locate waits until the target is present and has stopped moving.
-func (p *Player) Locate(ctx context.Context, t *suite.Target, until time.Time) (Sighting, error) {
+func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Duration) (Sighting, error) {
 	if t.Image == nil {
 		return p.point(ctx, t)
 	}
 	start := time.Now()
+	p.hand.poised = false
 	rest := resting{need: stillBriefly}
 	var (
 		match  vision.Match
 		came   time.Time
 		absent bool
 	)
-	ok, err := p.watch(ctx, until, func() (bool, time.Duration) {
+	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame {
+		// The frame that the step before looked at serves as the first look.
+		if match = p.search(t); match.Found && len(match.Twins) == 0 {
+			rest.see(match.Box, s)
+			p.anticipate(ctx, t, centre(match.Box))
+		}
+	}
+	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		if match = p.follow(t, rest.box); !match.Found || len(match.Twins) > 0 {
 			absent, rest.box = true, image.Rectangle{}
+			p.withdraw(t)
 			p.repark(start)
 			return false, 0
 		}
 		if absent && came.IsZero() {
 			came = p.sight.at
 		}
-		return rest.see(match.Box, &p.sight), briskLook
+		if rest.see(match.Box, &p.sight) {
+			return true, 0
+		}
+		if rest.need == stillBriefly {
+			p.anticipate(ctx, t, centre(rest.box))
+		}
+		return false, min(briskLook, rest.need-p.sight.at.Sub(rest.since))
 	})
+	p.hand.poised = p.hand.poised && ok
 	switch {
 	case err != nil:
 		return Sighting{}, err
 	case ok:
-		return Sighting{Box: match.Box, At: match.Box.Min.Add(match.Box.Size().Div(2)), Came: came}, nil
+		return Sighting{Box: match.Box, At: centre(rest.box), Came: came}, nil
 	}
-	missed := p.notFound(t, match, start)
+	missed := p.notFound(t, match, within)
 	if t.Point == nil || match.Found || match.Veiled() || p.sight.tiles().Blank() {
 		return Sighting{}, missed
 	}
 	return Sighting{At: p.scale(*t.Point), Missed: missed}, nil
 }
+
+func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
 
 // point needs a frame only to know the screen's size.
 func (p *Player) point(ctx context.Context, t *suite.Target) (Sighting, error) {
@@ -107,7 +125,7 @@ func (r *resting) see(box image.Rectangle, s *sight) bool {
 }
 
 // notFound explains a search that came to nothing (rule 8).
-func (p *Player) notFound(t *suite.Target, m vision.Match, start time.Time) *verdict.Finding {
+func (p *Player) notFound(t *suite.Target, m vision.Match, limit time.Duration) *verdict.Finding {
 	seen, advice := m.Detail, "Compare the picture with "+t.ImagePath+", and crop it again if the game's look has changed."
 	switch {
 	case p.sight.tiles().Blank():
@@ -120,7 +138,7 @@ func (p *Player) notFound(t *suite.Target, m vision.Match, start time.Time) *ver
 	case m.Veiled():
 		advice = "Something covers it or it is disabled: the case needs a step that gets the game ready, not a new image."
 	}
-	f := verdict.Findingf(event.TargetNotFound, "Target %s was not found in %v: %s. %s", t.Name, verdict.Brief(time.Since(start)), seen, advice)
+	f := verdict.Findingf(event.TargetNotFound, "Target %s was not found in %v: %s. %s", t.Name, limit, seen, advice)
 	f.Proof = event.ScreenProof
 	return f
 }

@@ -21,18 +21,21 @@ type Player struct {
 
 	sight sight
 	hand  hand
+	pulse pulse
+	shy   map[*suite.Target]bool // targets that cannot be found under the pointer
 }
 
 // New makes a player for a suite.
 func New(dev device.Device, s *suite.Suite) *Player {
-	p := &Player{dev: dev, screen: s.Screen, limits: s.Limits}
+	p := &Player{dev: dev, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}}
 	p.hand.pointer, _ = dev.(device.Hoverer)
+	p.pulse.prober, _ = dev.(device.Prober)
 	return p
 }
 
 // Launched forgets all that was true of the game before.
 func (p *Player) Launched() {
-	p.sight.at = time.Time{}
+	p.sight.at, p.pulse.ignored = time.Time{}, 0
 	p.hand = hand{pointer: p.hand.pointer, away: p.hand.pointer != nil}
 }
 

@@ -11,11 +11,11 @@ import (
 )
 
 // See waits for a target to show.
-func (p *Player) See(ctx context.Context, t *suite.Target, until time.Time) (Sighting, error) {
+func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration) (Sighting, error) {
 	start := time.Now()
 	var match vision.Match
 	looks := 0
-	ok, err := p.watch(ctx, until, func() (bool, time.Duration) {
+	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		looks++
 		if match = p.search(t); !match.Found {
 			p.repark(start)
@@ -26,7 +26,7 @@ func (p *Player) See(ctx context.Context, t *suite.Target, until time.Time) (Sig
 	case err != nil:
 		return Sighting{}, err
 	case !ok:
-		return Sighting{}, p.notFound(t, match, start)
+		return Sighting{}, p.notFound(t, match, within)
 	case looks > 1:
 		return Sighting{Box: match.Box, Came: p.sight.at}, nil
 	}
@@ -35,14 +35,14 @@ func (p *Player) See(ctx context.Context, t *suite.Target, until time.Time) (Sig
 
 // Gone waits for a target to go. A blank frame shows nothing, so it proves
 // nothing gone; nor does one in which our own pointer may hide the target.
-func (p *Player) Gone(ctx context.Context, t *suite.Target, until time.Time) (Sighting, error) {
+func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration) (Sighting, error) {
 	start := time.Now()
 	var (
 		match vision.Match
 		was   bool
 		came  time.Time
 	)
-	ok, err := p.watch(ctx, until, func() (bool, time.Duration) {
+	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		if match = p.follow(t, match.Box); match.Found {
 			was, came = true, time.Time{}
 			return false, 0
@@ -62,7 +62,7 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, until time.Time) (Si
 			"The screen is blank, which does not show that %s has gone. Check that the game draws, and that the device's screen is on.", t.Name)
 	}
 	f := verdict.Findingf(event.TargetRemained, "Target %s was still at %v after %v. Check in the picture whether the step before it worked.",
-		t.Name, match.Box.Min, verdict.Brief(time.Since(start)))
+		t.Name, match.Box.Min, within)
 	f.Proof = event.ScreenProof
 	return Sighting{}, f
 }

@@ -72,7 +72,7 @@ func (t *turn) gesture(ctx context.Context, step suite.Step) (g gesture, err err
 			return at
 		}
 		var seen player.Sighting
-		if seen, err = t.player.Locate(ctx, target, time.Now().Add(t.Suite.Limits.Find)); seen.Missed != nil {
+		if seen, err = t.player.Locate(ctx, target, t.Suite.Limits.Find); seen.Missed != nil {
 			g.guessed = seen.Missed
 		}
 		t.product(seen.Came)

@@ -60,7 +60,7 @@ func (c *cycle) whereabouts(ctx context.Context, goal *suite.Screen) (*suite.Scr
 	ctx, done := c.witness.until(ctx, alarm)
 	defer done()
 	recognise := func() (*suite.Screen, error) {
-		return c.player.Which(ctx, time.Now().Add(c.Suite.Limits.Find), func() *suite.Screen { return c.recognise(goal) })
+		return c.player.Which(ctx, func() *suite.Screen { return c.recognise(goal) })
 	}
 	here, err := recognise()
 	// An anchor can come ahead of the screen that goes with it. So a screen
@@ -131,7 +131,7 @@ func descent(from, to *suite.Screen) []leg {
 func (c *cycle) travel(ctx context.Context, cs *suite.Case, legs []leg) *verdict.Finding {
 	for _, l := range legs {
 		c.remark("route to " + l.to.Name)
-		arrive := suite.Step{Position: cs.Position, Verb: "see", Action: suite.See{Target: l.to.See, Within: l.within}}
+		arrive := suite.Step{Position: l.to.Position, Verb: "see", Action: suite.See{Target: l.to.See, Within: l.within}}
 		t := &turn{cycle: c, owner: verdict.Owner{Cycle: c.n, Case: cs.ID, Route: true}}
 		f := t.run(ctx, append(slices.Clip(l.steps), arrive))
 		switch {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
@@ -31,7 +30,7 @@ func (t *turn) see(ctx context.Context, a suite.See) error {
 	if a.Gone {
 		wait = t.player.Gone
 	}
-	seen, err := wait(ctx, a.Target, time.Now().Add(cmp.Or(a.Within, t.Suite.Limits.Find)))
+	seen, err := wait(ctx, a.Target, cmp.Or(a.Within, t.Suite.Limits.Find))
 	t.product(seen.Came)
 	t.unseen = false
 	switch {

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"midwatch/internal/event"
@@ -58,6 +59,9 @@ func (t *turn) steps(ctx context.Context) error {
 		err := t.step(ctx, step)
 		t.result.Steps = append(t.result.Steps, event.Step{Verb: step.Verb, Place: step.Position.String()})
 		t.bounds = append(t.bounds, time.Now())
+		if f, ok := errors.AsType[*verdict.Finding](err); ok && f.Proof == event.ScreenProof {
+			f.Detail += " The step is at " + step.Position.String() + "."
+		}
 		if err != nil {
 			return err
 		}
@@ -65,6 +69,9 @@ func (t *turn) steps(ctx context.Context) error {
 	}
 	if ask(t.witness, (*verdict.Ledger).Forbids) {
 		return t.wait(ctx, t.Suite.Limits.React)
+	}
+	if t.unseen {
+		t.player.CatchUp(ctx)
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 func (l *loader) declareScreens(n *node) {
 	entries := l.named(n, "lobby: {see: start}")
 	for _, e := range entries {
-		s := &Screen{Name: e.key.text}
+		s := &Screen{Position: e.key.Position, Name: e.key.text}
 		l.screens[s.Name] = s
 		l.suite.Screens = append(l.suite.Screens, s)
 	}

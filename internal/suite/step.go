@@ -9,9 +9,9 @@ import (
 
 // A Step is one line of a case, a route or a routine.
 type Step struct {
-	Position
-	Verb   string // as written, such as "tap"
-	Action Action
+	Position Position
+	Verb     string // as written, such as "tap"
+	Action   Action
 }
 
 // An Action is what a step does: one of the types in this file.

@@ -87,11 +87,12 @@ func (t *Target) Mapped() bool { return t.Image != nil || t.Point != nil }
 
 // A Screen is a known place in the game.
 type Screen struct {
-	Name  string
-	See   *Target // shows that the game is here
-	From  *Screen // nil where a launch lands
-	Steps []Step  // lead here from From, or from a launch
-	Leave []Step  // lead back to From; may be empty
+	Position Position
+	Name     string
+	See      *Target // shows that the game is here
+	From     *Screen // nil where a launch lands
+	Steps    []Step  // lead here from From, or from a launch
+	Leave    []Step  // lead back to From; may be empty
 }
 
 // A Case is one checkpoint. With no steps, and neither skipped nor out of

@@ -19,8 +19,8 @@ import (
 // frame, at a cost of a few round trips.
 const poll = 4 * time.Millisecond
 
-// A Device is an X display and the game on it. It implements [device.Device]
-// and [device.Hoverer].
+// A Device is an X display and the game on it. It implements [device.Device],
+// [device.Hoverer] and [device.Prober].
 type Device struct {
 	spec    process.Spec
 	private image.Point // the size of the private display; zero on the user's own

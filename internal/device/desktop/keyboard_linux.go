@@ -2,8 +2,8 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/jezek/xgb/xproto"
@@ -130,38 +130,9 @@ func (d *Device) keysFor(ctx context.Context, syms []xproto.Keysym, least int, m
 // awaitKeysRead waits until the game has read the keys sent so far. It looks a
 // key's symbol up only when it reads the key, so until then that must not change.
 func (d *Device) awaitKeysRead(ctx context.Context) error {
-	v, err := d.look(ctx)
-	if err != nil {
-		return err
-	}
-	c := d.conn
-	protocols, err := await(ctx, c, func() ([]uint32, error) { return c.property(v.main.id, c.atoms.protocols), nil })
-	if err != nil {
-		return err
-	}
-	if !slices.Contains(protocols, uint32(c.atoms.ping)) {
+	err := d.Ping(ctx) // it queues behind the keys
+	if errors.Is(err, errors.ErrUnsupported) {
 		return d.pause(ctx, readTime)
 	}
-
-	// The ping queues behind the keys.
-	for len(c.pongs) > 0 {
-		<-c.pongs
-	}
-	stamp := uint32(time.Now().UnixMicro())
-	c.message(v.main.id, xproto.EventMaskNoEvent, v.main.id, c.atoms.protocols, [5]uint32{uint32(c.atoms.ping), stamp, uint32(v.main.id)})
-	for {
-		select {
-		case answered := <-c.pongs:
-			if answered == stamp {
-				return nil
-			}
-		default:
-			if err := d.pause(ctx, poll); err != nil {
-				return err
-			}
-			if now, err := d.look(ctx); err != nil || !now.holds(v.main.id) {
-				return err // a window that is gone reads nothing more
-			}
-		}
-	}
+	return err
 }
