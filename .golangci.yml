@@ -98,6 +98,11 @@ linters:
           files: ["**/internal/engine/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/device, midwatch/internal/bridge, midwatch/internal/engine]
+        testgame:
+          list-mode: lax
+          files: ["**/internal/testgame/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/device, midwatch/internal/suite, midwatch/internal/engine]
         demo:
           list-mode: lax
           files: ["**/internal/demo/**", "!$test"]

@@ -38,7 +38,7 @@ func demoCommand() *cobra.Command {
 			return err
 		},
 	}
-	flags.register(cmd, 3, "a folder in the user's cache")
+	flags.register(cmd, 2, "a folder in the user's cache")
 	cmd.Flags().StringVar(&export, "export", "", "write the demo's suite to `DIR`, as a starting point, and run nothing")
 	cmd.AddCommand(demoGameCommand())
 	return cmd

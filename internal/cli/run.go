@@ -44,7 +44,7 @@ func runCommand() *cobra.Command {
 			"Exits 0 if the run passed, 1 if it failed, 2 if nothing ran, and 3 if it was inconclusive.",
 		Example: "  midwatch run my-suite --cycles 20 --build 1.4.2\n  midwatch run my-suite --case buy-potion --json",
 		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args) },
+		RunE:    flags.run,
 	}
 	flags.register(cmd, 1, ".midwatch in the suite's folder")
 	return cmd

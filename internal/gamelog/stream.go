@@ -118,7 +118,7 @@ func clean(line []byte) string {
 }
 
 func printable(r rune) rune {
-	if r == '\uFEFF' || (r != '\t' && unicode.IsControl(r)) {
+	if r == '\uFEFF' || (r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control)) {
 		return -1
 	}
 	return r

@@ -47,8 +47,10 @@ func Summary(w io.Writer, run event.Run, dir string) {
 
 func (c console) fact(name, value string) { c.print(fmt.Sprintf("%-13s %s\n", name, Plain(value))) }
 
-// A group is the results of one case that have one reason.
+// A group is the results of one case that have one reason. Cases that one cause
+// struck alike share a group.
 type group struct {
+	cases []string
 	first event.Result
 	cycle int // of the first
 	count int
@@ -59,7 +61,7 @@ func (c console) attention(run event.Run, dir string) {
 	groups := groupResults(run)
 	for _, v := range []event.Verdict{event.Fail, event.Blocked, event.Evidence, event.Skip} {
 		for _, g := range groups[v][:min(len(groups[v]), mostGroups)] {
-			c.print(fmt.Sprintf("%s  %s  %s, in %d of %s", c.label(v), Plain(g.first.Case), g.first.Reason, g.count, verdict.Count(len(run.Cycles), "cycle", "cycles")))
+			c.print(fmt.Sprintf("%s  %s  %s, in %d of %s", c.label(v), Plain(some(g.cases)), g.first.Reason, g.count, verdict.Count(len(run.Cycles), "cycle", "cycles")))
 			if g.count < len(run.Cycles) {
 				c.print(fmt.Sprintf(" (first in cycle %d)", g.cycle))
 			}
@@ -84,19 +86,32 @@ func groupResults(run event.Run) map[event.Verdict][]*group {
 		id     string
 		reason event.Reason
 	}
-	index, groups := map[key]*group{}, map[event.Verdict][]*group{}
+	var all []*group
+	index := map[key]*group{}
 	for _, cycle := range run.Cycles {
 		for _, r := range cycle.Results {
 			k := key{r.Case, r.Reason}
 			if index[k] == nil {
-				index[k] = &group{first: r, cycle: cycle.N}
-				groups[r.Verdict()] = append(groups[r.Verdict()], index[k])
+				index[k] = &group{cases: []string{r.Case}, first: r, cycle: cycle.N}
+				all = append(all, index[k])
 			}
 			index[k].count++
 		}
 	}
-	for _, list := range groups {
-		slices.SortStableFunc(list, func(a, b *group) int { return cmp.Compare(b.count, a.count) })
+	slices.SortStableFunc(all, func(a, b *group) int { return cmp.Compare(b.count, a.count) })
+
+	type likeness struct {
+		detail       string
+		cycle, count int
+	}
+	alike, groups := map[likeness]*group{}, map[event.Verdict][]*group{}
+	for _, g := range all {
+		k := likeness{g.first.Detail, g.cycle, g.count}
+		if first := alike[k]; first != nil {
+			first.cases = append(first.cases, g.first.Case)
+			continue
+		}
+		alike[k], groups[g.first.Verdict()] = g, append(groups[g.first.Verdict()], g)
 	}
 	return groups
 }

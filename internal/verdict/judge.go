@@ -2,8 +2,6 @@ package verdict
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"time"
 
 	"midwatch/internal/event"
@@ -66,7 +64,7 @@ func (l *Ledger) miss(c *Claim) *Finding {
 	case c.window.guessed != nil:
 		return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof)
 	}
-	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s. Check the game's reply in this cycle's log, then the anchor.",
+	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s. Check the game's reply in this cycle's game.log, then the anchor.",
 		c, c.within, c.origin(), c.place, l.instead(c)).on(event.LogProof)
 }
 
@@ -82,32 +80,4 @@ func (c *Claim) origin() string {
 		return "the start of " + c.turn.String()
 	}
 	return c.window.what
-}
-
-// instead says what the log held in place of a claim's line.
-func (l *Ledger) instead(c *Claim) string {
-	if c.expect.Exit != nil {
-		return "the game went on running"
-	}
-	if len(c.matching) > 0 {
-		e := c.matching[0]
-		return fmt.Sprintf("%s went to the expect at %s, and a line counts once", quote(e.Line), e.taker.place)
-	}
-	loose := c.expect.Anchor
-	loose.With = nil
-	var others []*entry
-	for _, e := range slices.Backward(l.lines.entries) {
-		switch {
-		case e.Mark < c.from && c.expect.Anchor.Matches(e.Line):
-			return quote(e.Line) + " came before it, and so does not count"
-		case e.Mark >= c.from && loose.Matches(e.Line):
-			return quote(e.Line) + " came, but lacks what `with` asks for"
-		case e.Mark >= c.from:
-			others = append(others, e)
-		}
-	}
-	if len(others) == 0 {
-		return "the log was silent"
-	}
-	return fmt.Sprintf("the last of %d other lines was %s", len(others), quote(others[0].Line))
 }

@@ -114,7 +114,7 @@ func (l *Ledger) Line(line event.Line) {
 		return
 	}
 	if line.Fatal && l.crash == nil {
-		l.crash = Findingf(event.Crashed, "The game logged a fatal error after %s: %s. Report the crash with this cycle's log.",
+		l.crash = Findingf(event.Crashed, "The game logged a fatal error after %s: %s. Report the crash with this cycle's game.log.",
 			l.window.what, quote(line)).on(event.LogProof)
 	}
 	if line.Ignored {
@@ -162,9 +162,9 @@ func (l *Ledger) Exit(how event.Exit, at time.Time) {
 	if l.stopping || expected || l.crash != nil {
 		return
 	}
-	advice := "Report the crash with this cycle's log; if the game should end here, add an expect with exit."
+	advice := "Report the crash with this cycle's game.log; if the game should end here, add an expect with exit."
 	if len(l.window.exits) > 0 {
-		advice = "The case expects another status; report the crash with this cycle's log."
+		advice = "The case expects another status; report the crash with this cycle's game.log."
 	}
 	l.crash = Findingf(event.Crashed, "The game %s %v after %s%s. %s", how, Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
 }

@@ -51,7 +51,7 @@ type ban struct {
 func (t *turn) screen(line event.Line) {
 	for _, b := range t.bans {
 		if t.forbidden == nil && line.Mark >= b.from && b.anchor.Matches(line) {
-			t.forbidden = Findingf(event.ForbiddenLine, "The game logged %s, which %s forbids (%s). Report it with this cycle's log.",
+			t.forbidden = Findingf(event.ForbiddenLine, "The game logged %s, which %s forbids (%s). Report it with this cycle's game.log.",
 				quote(line), b.place, b.anchor).on(b.anchor.Kind)
 		}
 	}

@@ -1,0 +1,62 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// instead says what the log held in place of a claim's line.
+func (l *Ledger) instead(c *Claim) string {
+	if c.expect.Exit != nil {
+		return "the game went on running"
+	}
+	if len(c.matching) > 0 {
+		e := c.matching[0]
+		return fmt.Sprintf("%s went to the expect at %s, and a line counts once", quote(e.Line), e.taker.place)
+	}
+	loose := c.expect.Anchor
+	loose.With = nil
+	var others []*entry // latest first
+	for _, e := range slices.Backward(l.lines.entries) {
+		switch {
+		case e.Mark < c.from && c.expect.Anchor.Matches(e.Line):
+			return quote(e.Line) + " came before it, and so does not count"
+		case e.Mark >= c.from && loose.Matches(e.Line):
+			return quote(e.Line) + " came, but lacks what `with` asks for"
+		case e.Mark >= c.from:
+			others = append(others, e)
+		}
+	}
+	if len(others) == 0 {
+		return "the log was silent"
+	}
+	wanted := loose.Name
+	if loose.Pattern != nil {
+		wanted = loose.Pattern.String()
+	}
+	if e := mostLike(wanted, others); e != nil {
+		return "the line most like it was " + quote(e.Line)
+	}
+	return fmt.Sprintf("the log had %s, and ended with %s", Count(len(others), "other line", "other lines"), quote(others[0].Line))
+}
+
+// mostLike returns the line that holds the most of the text's three-letter
+// pieces, if that is at least half of them.
+func mostLike(text string, lines []*entry) (best *entry) {
+	const piece = 3
+	text = strings.ToLower(text)
+	most := (len(text) - piece) / 2
+	for _, e := range lines {
+		line, held := strings.ToLower(e.Text), 0
+		for i := range len(text) - piece + 1 {
+			if strings.Contains(line, text[i:i+piece]) {
+				held++
+			}
+		}
+		if held > max(most, 0) {
+			best, most = e, held
+		}
+	}
+	return best
+}

@@ -1,0 +1,40 @@
+package verdict
+
+import (
+	"testing"
+
+	"midwatch/internal/event"
+)
+
+func TestOutcome(t *testing.T) {
+	cycle := func(reasons ...event.Reason) (c event.Cycle) {
+		for _, r := range reasons {
+			c.Results = append(c.Results, event.Result{Reason: r})
+		}
+		return c
+	}
+	good := cycle(event.AnchorMatched, event.ScreenOnly, event.Skipped, event.NotApplicable)
+	for name, c := range map[string]struct {
+		change func(*event.Run)
+		want   Outcome
+	}{
+		"nothing against it":     {func(*event.Run) {}, Passed},
+		"a FAIL":                 {func(r *event.Run) { r.Cycles[1] = cycle(event.NoRoute, event.AnchorLate) }, Failed},
+		"a crash between cases":  {func(r *event.Run) { r.Crashes, r.End = []event.Crash{{}}, nil }, Failed},
+		"a BLOCKED":              {func(r *event.Run) { r.Cycles[1] = cycle(event.AnchorMatched, event.Cutoff) }, Inconclusive},
+		"an unknown reason":      {func(r *event.Run) { r.Cycles[1] = cycle(event.AnchorMatched, "newer") }, Inconclusive},
+		"one cycle with no PASS": {func(r *event.Run) { r.Cycles[1] = cycle(event.ScreenOnly) }, Inconclusive},
+		"too few PASS":           {func(r *event.Run) { r.Gates.Passes = 2 }, Inconclusive},
+		"an abandoned cycle":     {func(r *event.Run) { r.Cycles[0].Abandoned = true }, Inconclusive},
+		"no cycle":               {func(r *event.Run) { r.Cycles, r.Gates.Passes = nil, 0 }, Inconclusive},
+		"cut short":              {func(r *event.Run) { r.End.Cut = "why" }, Inconclusive},
+		"killed":                 {func(r *event.Run) { r.End = nil }, Inconclusive},
+	} {
+		run := event.Run{Cycles: []event.Cycle{good, good}, End: &event.RunEnded{}}
+		run.Gates.Passes = 1
+		c.change(&run)
+		if got := Conclude(run); got.Outcome != c.want || (len(got.Why) == 0) != (c.want == Passed) {
+			t.Errorf("%s: %+v, want %s", name, got, c.want)
+		}
+	}
+}
