@@ -86,6 +86,33 @@ cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Login, since: case}}]}]`},
 		stage:  stage{game: "start: show buy\ntap buy: log <- Purchase; after 150ms; exit 0", cases: buyCase},
 		status: 1, want: "anchor_matched", says: []string{"1 crash outside any case"},
 	}, {
+		name: "one line in two logs",
+		stage: stage{platform: "logs: [output, ./game.log]", game: `
+			start: file game.log booted; show buy bag
+			tap buy: log <- Purchase; hide buy
+			tap bag: file game.log 12:00:01 INFO <- Purchase; hide bag`, cases: `
+cases:
+  - {id: first, steps: [{tap: buy}, {expect: {rpc: Purchase}}]}
+  - {id: second, steps: [{tap: bag}, {expect: {rpc: Purchase}}]}`},
+		status: 1, want: "anchor_matched anchor_missing",
+	}, {
+		name: "a forbidden line that a restart would cut off",
+		stage: stage{game: "start: show buy\ntap buy: log <- Purchase; after 200ms; log gold is negative", cases: `
+cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}, {forbid: {log: negative}}, {restart: true}]}]`},
+		status: 1, want: "forbidden_line",
+	}, {
+		name: "a crash that a restart would hide",
+		stage: stage{game: "start: show buy\ntap buy: log <- Purchase; after 100ms; exit 3", cases: `
+cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}, {restart: true}]}]`},
+		status: 1, want: "crashed",
+	}, {
+		name: "a case that follows on from an exit",
+		stage: stage{game: "start: log saved; show quit\ntap quit: exit 0", cases: `
+cases:
+  - {id: quit, steps: [{tap: quit}, {expect: {exit: 0}}]}
+  - {id: saved, steps: [{expect: {log: saved}}]}`},
+		status: 1, want: "anchor_matched anchor_missing", then: happened("start", 1),
+	}, {
 		name: "only screenshots",
 		stage: stage{game: "start: show buy", cases: `
 cases: [{id: look, steps: [{see: buy}, {snapshot: shop}]}, {id: again, steps: [{see: buy}]}]`},

@@ -24,6 +24,11 @@ type Line struct {
 	State   string // the name of the state that it enters, if any
 	Fatal   bool   // it says that the game has crashed
 	Ignored bool   // never an anchor or a sign of life
+
+	// A game may write one line to several logs. All but the first are echoes,
+	// and have the first one's serial, or zero if it is long past.
+	Echo   bool
+	Serial int
 }
 
 // An Exit tells how the game's process ended.

@@ -46,9 +46,10 @@ type Feed struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	mu   sync.Mutex
-	to   Listener
-	mark event.Mark
+	mu     sync.Mutex
+	to     Listener
+	mark   event.Mark
+	echoes echoes
 }
 
 type source struct {
@@ -67,9 +68,11 @@ type source struct {
 func Follow(rules Rules, mask func(string) string, to Listener, sources ...device.Log) *Feed {
 	ctx, stop := context.WithCancel(context.Background())
 	f := &Feed{rules: rules, mask: mask, to: to, stop: stop}
+	f.echoes.forget()
 	for _, log := range sources {
-		s := &source{log: log, turn: make(chan struct{}, 1)}
-		f.sources = append(f.sources, s)
+		f.sources = append(f.sources, &source{log: log, turn: make(chan struct{}, 1)})
+	}
+	for _, s := range f.sources {
 		f.running.Go(func() { f.follow(ctx, s) })
 	}
 	return f
@@ -119,6 +122,9 @@ func (f *Feed) advance(ctx context.Context, launch bool) (event.Mark, error) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if launch {
+		f.echoes.forget()
+	}
 	f.mark++
 	return f.mark, nil
 }
@@ -222,6 +228,9 @@ func (f *Feed) stream(s *source, name string) *stream {
 		emit: func(line event.Line) {
 			line.Shown = f.mask(line.Text)
 			f.rules.classify(&line)
+			if len(f.sources) > 1 || len(s.streams) > 1 {
+				f.echoes.number(&line, f.rules.message(line))
+			}
 			f.to.Line(line)
 		},
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/event"
 	"midwatch/internal/suite"
 	"midwatch/internal/vision"
 )
@@ -115,7 +116,7 @@ func (p *Player) Send(ctx context.Context, in device.Input) (time.Time, error) {
 // during the press or after it shows that the game has seen the input.
 func (p *Player) Answered(at time.Time) {
 	if h := &p.hand; at.After(h.released.Add(-slowFrame)) {
-		h.free = earlier(h.free, at)
+		h.free = event.Earlier(h.free, at)
 	}
 }
 
@@ -139,7 +140,7 @@ func (p *Player) park(ctx context.Context) error {
 
 // repark tries another berth when a search that began at start keeps failing.
 func (p *Player) repark(start time.Time) {
-	if h := &p.hand; h.pointer != nil && !h.away && time.Since(later(start, h.parked)) > reparkAfter {
+	if h := &p.hand; h.pointer != nil && !h.away && time.Since(event.Later(start, h.parked)) > reparkAfter {
 		h.berth++
 		h.away = true
 	}

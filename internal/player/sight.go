@@ -63,7 +63,7 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 		began := time.Now()
 		// The last look is given time to finish, or every timeout would look
 		// like a failed capture.
-		err := p.look(ctx, later(until, began.Add(p.limits.React)))
+		err := p.look(ctx, event.Later(until, began.Add(p.limits.React)))
 		if ctx.Err() != nil {
 			return false, context.Cause(ctx)
 		}
@@ -88,7 +88,7 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 			}
 			return false, nil
 		}
-		if err := Pause(ctx, earlier(began.Add(pace), until)); err != nil {
+		if err := Pause(ctx, event.Earlier(began.Add(pace), until)); err != nil {
 			return false, err
 		}
 	}
@@ -109,17 +109,3 @@ func (p *Player) search(t *suite.Target) vision.Match { return p.sight.finder.Fi
 
 // Shows reports whether the target is in the latest frame.
 func (p *Player) Shows(t *suite.Target) bool { return t.Image != nil && p.search(t).Found }
-
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
-}

@@ -11,7 +11,7 @@ import (
 	"midwatch/internal/verdict"
 )
 
-// A Result is result.json. docs/results.md describes its fields, which
+// A Result is result.json. docs/commands.md describes its fields, which
 // programs rely on: they may be added to, and never changed.
 type Result struct {
 	Format     int             `json:"format"`

@@ -45,13 +45,7 @@ func Open(ctx context.Context, s *suite.Suite, p suite.Platform) (*Rig, error) {
 	if err != nil {
 		return nil, fmt.Errorf("platform %s: %w", p.Name, err)
 	}
-	return On(ctx, dev, p)
-}
-
-// On sets up a platform around a device, which it takes over.
-func On(ctx context.Context, dev device.Device, p suite.Platform) (*Rig, error) {
 	r := &Rig{Device: dev}
-	var err error
 	if r.home, err = newHome(p.Program()); err != nil {
 		return nil, errors.Join(err, dev.Close(ctx))
 	}

@@ -8,14 +8,9 @@ import (
 	"time"
 
 	"midwatch/internal/event"
-	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
-
-// afterglow is how long the game is watched after a cycle's last case, so
-// that a crash which that case set off is not hidden by our ending the game.
-const afterglow = 300 * time.Millisecond
 
 // A cycle is one pass over the cases.
 type cycle struct {
@@ -25,7 +20,8 @@ type cycle struct {
 	answered  *verdict.Finding // the crash that a case has been failed for
 	lost      string           // why a case cannot follow on from the one before
 	abandoned string           // why no more cases can run
-	reset     func() error     // readies the rig, the first time that it is called
+	launched  bool
+	reset     func() error // readies the rig, the first time that it is called
 }
 
 // cycle plays one, and reports whether it was abandoned.
@@ -39,11 +35,7 @@ func (r *runner) cycle(ctx context.Context, n int) bool {
 	for _, cs := range r.Cases {
 		c.conclude(ctx, c.attempt(ctx, cs))
 	}
-	if c.running() {
-		watch, done := r.witness.until(ctx, alarm)
-		_ = player.Pause(watch, time.Now().Add(min(afterglow, r.Suite.Limits.React))) // stop looks at the ledger
-		done()
-	}
+	c.linger(ctx)
 	c.stop(ctx)
 	c.amend(ctx)
 	r.Evidence.Flush()
@@ -132,7 +124,7 @@ func (c *cycle) prepare(ctx context.Context, cs *suite.Case) *verdict.Finding {
 	if cs.At != nil {
 		return c.reach(ctx, cs)
 	}
-	if _, restarts := cs.Steps[0].Action.(suite.Restart); restarts || c.running() {
+	if _, restarts := cs.Steps[0].Action.(suite.Restart); restarts || c.launched {
 		return nil
 	}
 	return c.launch(ctx)

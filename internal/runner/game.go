@@ -7,8 +7,13 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/player"
 	"midwatch/internal/verdict"
 )
+
+// afterglow is how long a game is watched before it is ended, so that a crash
+// which the last input set off is not hidden by our ending it.
+const afterglow = 300 * time.Millisecond
 
 // game is what the runner knows of the current launch.
 type game struct {
@@ -30,6 +35,7 @@ func (c *cycle) launch(ctx context.Context) *verdict.Finding {
 		return blame(ctx, err, event.LogLost)
 	}
 	c.remark("launch")
+	c.launched = true
 	c.witness.tell(func(l *verdict.Ledger) { l.Launch(mark, time.Now()) })
 	c.player.Launched()
 	c.atlas.launched()
@@ -80,6 +86,15 @@ func (c *cycle) failedLaunch(ctx context.Context, err error) *verdict.Finding {
 		return blame(ctx, err, event.LaunchFailed)
 	}
 	return verdict.Findingf(event.LaunchFailed, "The launch failed: %v%s. Start the platform's command by hand to see why.", err, words)
+}
+
+// linger waits out the afterglow. The ledger tells what came of it.
+func (r *runner) linger(ctx context.Context) {
+	if r.running() {
+		ctx, done := r.witness.until(ctx, alarm)
+		defer done()
+		_ = player.Pause(ctx, time.Now().Add(min(afterglow, r.Suite.Limits.React)))
+	}
 }
 
 // stop ends the game, and records a crash that no case has answered for.

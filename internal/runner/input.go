@@ -38,13 +38,17 @@ func (t *turn) input(ctx context.Context, step suite.Step) error {
 		t.claims = l.Arm(t.rest)
 	})
 	t.unseen = true
+	if t.game.acted, err = t.player.Send(ctx, g.input); errors.Is(err, device.ErrRefused) {
+		t.witness.tell((*verdict.Ledger).Unsent)
+		return t.undelivered(ctx, err)
+	}
 	if _, tap := step.Action.(suite.Tap); tap {
 		t.result.Taps++
 	}
 	if g.guessed != nil {
 		t.result.Fallbacks++
 	}
-	if t.game.acted, err = t.player.Send(ctx, g.input); err != nil {
+	if err != nil {
 		err = t.undelivered(ctx, err)
 	}
 	if f := blame(ctx, err, event.InputRefused); f == nil || f.Reason == event.ForbiddenLine {

@@ -39,6 +39,10 @@ func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
 		if f != nil && (ctx.Err() != nil || f.Reason == event.DeviceLost) {
 			return f
 		}
+		if f != nil {
+			c.remark(f.Detail)
+		}
+		c.linger(ctx)
 	}
 	if f := c.launch(ctx); f != nil {
 		return f

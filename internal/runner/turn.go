@@ -113,6 +113,14 @@ func (t *turn) wait(ctx context.Context, d time.Duration) error {
 }
 
 func (t *turn) restart(ctx context.Context) error {
+	if ask(t.witness, (*verdict.Ledger).Forbids) && t.running() {
+		if err := t.wait(ctx, t.Suite.Limits.React); err != nil {
+			return err
+		}
+	}
+	if t.linger(ctx); ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	t.current = nil
 	if f := t.launch(ctx); f != nil {
 		return f

@@ -38,7 +38,7 @@ func (c *Claim) String() string {
 }
 
 func (c *Claim) matches(e *entry) bool {
-	return c.expect.Exit == nil && e.Mark >= c.from && c.expect.Anchor.Matches(e.Line)
+	return c.expect.Exit == nil && e.Mark >= c.from && (c.expect.Anchor.Matches(e.Line) || slices.ContainsFunc(e.echoes, c.expect.Anchor.Matches))
 }
 
 func (c *Claim) onTime(e *entry) bool { return !e.At.After(c.due) }
@@ -62,7 +62,7 @@ func (w *window) offer(e *entry) {
 	}
 	wanted := false
 	for _, c := range w.claims {
-		if c.matches(e) {
+		if c.matches(e) && (e.echoes == nil || !slices.Contains(c.matching, e)) {
 			c.matching, wanted = append(c.matching, e), true
 		}
 	}

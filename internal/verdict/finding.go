@@ -39,6 +39,14 @@ func quote(l event.Line) string {
 	return "“" + string(text) + "”"
 }
 
+// Count writes a number with its noun.
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
 // Brief rounds a duration for a sentence.
 func Brief(d time.Duration) time.Duration {
 	if d < 10*time.Second {

@@ -19,8 +19,9 @@ const (
 // An entry is a line and the claim that it answered.
 type entry struct {
 	event.Line
-	taker *Claim
-	pin   int // the index of a `since: launch` anchor that it matches, or -1
+	echoes []event.Line // the same line in other logs, which may word it otherwise
+	taker  *Claim
+	pin    int // the index of a `since: launch` anchor that it matches, or -1
 }
 
 // A history holds the lines that a later expect or forbid may look back on.
@@ -39,6 +40,20 @@ func (h *history) add(line event.Line) *entry {
 	h.entries = append(h.entries, e)
 	h.bytes += entryBytes + len(line.Text)
 	return e
+}
+
+// echo adds an echo to its line and returns that, if it is still here.
+func (h *history) echo(line event.Line) *entry {
+	for _, e := range slices.Backward(h.entries) {
+		if e.Serial == line.Serial && line.Serial != 0 {
+			e.echoes = append(e.echoes, line)
+			return e
+		}
+		if e.Serial < line.Serial || line.Serial == 0 {
+			break
+		}
+	}
+	return nil
 }
 
 // prune drops the lines before the mark.

@@ -20,7 +20,7 @@ func (l *Ledger) instead(c *Claim) string {
 	var others []*entry // latest first
 	for _, e := range slices.Backward(l.lines.entries) {
 		switch {
-		case e.Mark < c.from && c.expect.Anchor.Matches(e.Line):
+		case e.Mark < c.from && e.taker == nil && c.expect.Anchor.Matches(e.Line):
 			return quote(e.Line) + " came before it, and so does not count"
 		case e.Mark >= c.from && loose.Matches(e.Line):
 			return quote(e.Line) + " came, but lacks what `with` asks for"

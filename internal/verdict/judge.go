@@ -63,6 +63,9 @@ func (l *Ledger) miss(c *Claim) *Finding {
 		return c.late(came, answer, "its own window")
 	case c.window.guessed != nil:
 		return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof)
+	case l.exit != nil && l.exit.at.Before(c.due):
+		return Findingf(event.AnchorMissing, "No %s came between %s and the game's exit (%s); %s. Check the game's reply in this cycle's game.log, then the anchor.",
+			c, c.window.what, c.place, l.instead(c)).on(event.LogProof)
 	}
 	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s. Check the game's reply in this cycle's game.log, then the anchor.",
 		c, c.within, c.origin(), c.place, l.instead(c)).on(event.LogProof)

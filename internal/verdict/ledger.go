@@ -96,6 +96,9 @@ func (l *Ledger) closeClaims() {
 	l.window.claims = nil
 }
 
+// Unsent notes that the window's input never reached the game, so that nothing is owed for it.
+func (l *Ledger) Unsent() { l.window.claims = nil }
+
 // Stopping notes that the game has been asked to end: nothing is owed any
 // more, and however it ends is no crash.
 func (l *Ledger) Stopping() {
@@ -120,7 +123,12 @@ func (l *Ledger) Line(line event.Line) {
 	if line.Ignored {
 		return
 	}
-	e := l.lines.add(line)
+	var e *entry
+	if !line.Echo {
+		e = l.lines.add(line)
+	} else if e = l.lines.echo(line); e == nil || e.taker != nil {
+		return
+	}
 	l.payDebt(e)
 	l.window.offer(e)
 }

@@ -90,11 +90,3 @@ func passesGate(run event.Run) Gate {
 	}
 	return g
 }
-
-// Count writes a number with its noun.
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}

@@ -106,6 +106,9 @@ func (l *Ledger) ban(place suite.Position, anchor suite.Anchor) {
 	l.turn.bans = append(l.turn.bans, ban{anchor: anchor, place: place, from: from, lost: l.lines.lost(from)})
 	for _, e := range l.lines.entries {
 		l.turn.screen(e.Line)
+		for _, echo := range e.echoes {
+			l.turn.screen(echo)
+		}
 	}
 }
 
@@ -115,15 +118,12 @@ func (l *Ledger) claim(place suite.Position, expect suite.Expect) *Claim {
 	if w.launch {
 		c.within = cmp.Or(expect.Within, t.limits.Launch)
 	}
-	c.due = latest(w.at, t.start).Add(c.within)
+	c.due = event.Later(w.at, t.start).Add(c.within)
 	switch expect.Since {
 	case suite.SinceLaunch:
 		c.from = l.launch
 	case suite.SinceCase:
-		// A launch or a route that led straight here is this case's own.
-		if w.opener == t || (w.opener != nil && !w.opener.Route) {
-			c.from = t.mark
-		}
+		c.from = min(c.from, t.mark)
 		c.lost = l.lines.lost(c.from)
 	case suite.SinceWindow:
 		c.lost = l.lines.lost(c.from)
@@ -134,13 +134,6 @@ func (l *Ledger) claim(place suite.Position, expect suite.Expect) *Claim {
 		}
 	}
 	return c
-}
-
-func latest(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
 
 // Forbids reports whether the turn has a forbid, which holds it open (rule 5).
