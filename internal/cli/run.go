@@ -22,6 +22,8 @@ type runFlags struct {
 	cycles   int
 	cases    []string
 	tags     []string
+
+	noRecovery bool
 }
 
 func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) {
@@ -33,6 +35,7 @@ func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) 
 	flags.IntVar(&f.cycles, "cycles", cycles, "run the cases `N` times")
 	flags.StringArrayVar(&f.cases, "case", nil, "run the case with this `ID`, and those that it follows on from; may be repeated")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run the cases with this `TAG`; may be repeated")
+	flags.BoolVar(&f.noRecovery, "no-recovery", false, "do not climb the recovery ladder, to see what a fault costs without it")
 }
 
 func runCommand() *cobra.Command {
@@ -69,7 +72,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	n := night{
 		cmd: cmd, json: f.json, platform: platform,
 		data:   cmp.Or(f.data, os.Getenv("MIDWATCH_DATA"), filepath.Join(s.Dir, ".midwatch")),
-		config: runner.Config{Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: event.Plan{Cycles: f.cycles}},
+		config: runner.Config{Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: event.Plan{Cycles: f.cycles}, NoRecovery: f.noRecovery},
 	}
 	return n.run(cmd.Context())
 }

@@ -2,7 +2,7 @@ package event
 
 import "time"
 
-// An Event is one thing that happened in a run: one of the types in this file.
+// An Event is one thing that happened in a run: an [Incident], or one of the types in this file.
 // The runner emits them, the record stores them, and views read the record.
 type Event interface{ event() }
 
@@ -29,7 +29,13 @@ type RunStarted struct {
 
 // A Plan says when a run is complete.
 type Plan struct {
-	Cycles int
+	Cycles int       // zero means as many as begin before Until
+	Until  time.Time // no cycle begins from then on; zero means never
+}
+
+// Allows reports whether cycle n may begin at the given time. The first always may.
+func (p Plan) Allows(n int, at time.Time) bool {
+	return (p.Cycles == 0 || n <= p.Cycles) && (n == 1 || p.Until.IsZero() || at.Before(p.Until))
 }
 
 // Gates are conditions on a run as a whole.
@@ -44,6 +50,12 @@ type Case struct{ ID, Title string }
 type CycleStarted struct {
 	Cycle int
 	At    time.Time
+}
+
+// CaseStarted says which case is open, for a run that is killed before its verdict.
+type CaseStarted struct {
+	Cycle int
+	Case  string
 }
 
 // CaseEnded gives a case its verdict.
@@ -61,7 +73,7 @@ type CaseAmended struct {
 	Detail string
 }
 
-// A Crash is one that happened outside any case.
+// A Crash is a crash or a freeze outside any case.
 type Crash struct {
 	Cycle  int
 	Detail string
@@ -83,6 +95,8 @@ type RunEnded struct {
 
 func (RunStarted) event()   {}
 func (CycleStarted) event() {}
+func (CaseStarted) event()  {}
+func (Incident) event()     {}
 func (CaseEnded) event()    {}
 func (CaseAmended) event()  {}
 func (Crash) event()        {}

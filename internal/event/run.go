@@ -5,9 +5,10 @@ import "time"
 // A Run is what the events of one run add up to.
 type Run struct {
 	RunStarted
-	Cycles  []Cycle
-	Crashes []Crash
-	End     *RunEnded // nil while it runs, or if it was killed
+	Cycles    []Cycle
+	Crashes   []Crash
+	Incidents []Incident
+	End       *RunEnded // nil while it runs, or if it was killed
 }
 
 // A Cycle is one pass over the selected cases.
@@ -18,6 +19,9 @@ type Cycle struct {
 	Setup     time.Duration
 	Abandoned bool
 	Results   []Result
+
+	Unfinished bool   // it is under way, or its run was killed during it
+	OpenCase   string // the case that has begun and has no result yet, if any
 }
 
 // A Tally counts results by verdict.

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 
 	"midwatch/internal/event"
 )
@@ -39,15 +38,22 @@ func (j *Journal) Append(ctx context.Context, e event.Event) error {
 func (j *Journal) write(w *writer, e event.Event) {
 	switch e := e.(type) {
 	case event.RunStarted:
-		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, gate_passes)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, e.Gates.Passes)
+		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, plan_until, gate_passes)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, instant(e.Plan.Until), e.Gates.Passes)
 		for i, c := range e.Cases {
 			w.exec(`INSERT INTO cases (run, id, position, title) VALUES (?, ?, ?, ?)`, j.run, c.ID, i, c.Title)
 		}
 	case event.CycleStarted:
 		w.exec(`INSERT INTO cycles (run, cycle, started) VALUES (?, ?, ?)`, j.run, e.Cycle, e.At.UnixMicro())
+	case event.CaseStarted:
+		w.exec(`UPDATE cycles SET open_case = ? WHERE run = ? AND cycle = ?`, e.Case, j.run, e.Cycle)
+	case event.Incident:
+		w.exec(`INSERT INTO incidents (run, cycle, case_id, cause, detail, rungs, worked, cases_lost, cycles_lost, took_us, film)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			j.run, e.Cycle, e.Case, e.Cause, e.Detail, list[event.Rung](e.Rungs), e.Worked, e.CasesLost, e.CyclesLost, micros(e.Took), list[string](e.Film))
 	case event.CaseEnded:
+		w.exec(`UPDATE cycles SET open_case = '' WHERE run = ? AND cycle = ?`, j.run, e.Cycle)
 		j.writeResult(w, e.Cycle, e.Result)
 	case event.CaseAmended:
 		w.exec(`UPDATE results SET reason = ?, detail = ? WHERE run = ? AND cycle = ? AND case_id = ?`,
@@ -55,7 +61,7 @@ func (j *Journal) write(w *writer, e event.Event) {
 	case event.Crash:
 		w.exec(`INSERT INTO crashes (run, cycle, detail) VALUES (?, ?, ?)`, j.run, e.Cycle, e.Detail)
 	case event.CycleEnded:
-		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, abandoned = ? WHERE run = ? AND cycle = ?`,
+		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, abandoned = ?, ended = 1 WHERE run = ? AND cycle = ?`,
 			micros(e.Took), micros(e.Setup), e.Abandoned, j.run, e.Cycle)
 	case event.RunEnded:
 		w.exec(`UPDATE runs SET ended = ?, cut = ? WHERE n = ?`, e.At.UnixMicro(), e.Cut, j.run)
@@ -66,11 +72,11 @@ func (j *Journal) write(w *writer, e event.Event) {
 
 func (j *Journal) writeResult(w *writer, cycle int, r event.Result) {
 	row := w.exec(`INSERT INTO results (run, cycle, case_id, reason, detail, proof,
-			product_us, waits_us, harness_us, recovery_us, taps, retaps, fallbacks, pictures)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			product_us, waits_us, harness_us, recovery_us, taps, retaps, fallbacks, popups, pictures)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		j.run, cycle, r.Case, r.Reason, r.Detail, r.Proof,
 		micros(r.Time.Product), micros(r.Time.Waits), micros(r.Time.Harness), micros(r.Time.Recovery),
-		r.Taps, r.Retaps, r.Fallbacks, strings.Join(r.Pictures, "\n"))
+		r.Taps, r.Retaps, r.Fallbacks, r.Popups, list[string](r.Pictures))
 	for i, s := range r.Steps {
 		w.exec(`INSERT INTO steps (result, position, verb, place, product_us, waits_us, harness_us, recovery_us)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,

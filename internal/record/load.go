@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 
 	"midwatch/internal/event"
 )
@@ -22,9 +21,9 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r := reader{ctx: ctx, tx: tx}
 	var end event.RunEnded
 	err = tx.QueryRowContext(ctx, `SELECT n, id, started, mode, suite, suite_hash, build, platform, device,
-			plan_cycles, gate_passes, ended, cut FROM runs WHERE id = ?`, id).
+			plan_cycles, plan_until, gate_passes, ended, cut FROM runs WHERE id = ?`, id).
 		Scan(&r.run, &run.ID, (*instant)(&run.At), &run.Mode, &run.Suite, &run.SuiteHash, &run.Build, &run.Platform, &run.Device,
-			&run.Plan.Cycles, &run.Gates.Passes, (*instant)(&end.At), &end.Cut)
+			&run.Plan.Cycles, (*instant)(&run.Plan.Until), &run.Gates.Passes, (*instant)(&end.At), &end.Cut)
 	if err != nil {
 		return run, fmt.Errorf("cannot read run %s in %s: %w", id, s.dir, err)
 	}
@@ -38,38 +37,36 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 
 	var cycle event.Cycle
 	index := map[int]int{}
-	r.each(`SELECT cycle, started, took_us, setup_us, abandoned FROM cycles WHERE run = ? ORDER BY cycle`,
+	r.each(`SELECT cycle, started, took_us, setup_us, abandoned, NOT ended, open_case FROM cycles WHERE run = ? ORDER BY cycle`,
 		func() {
 			index[cycle.N] = len(run.Cycles)
 			run.Cycles = append(run.Cycles, cycle)
-		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), &cycle.Abandoned)
+		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), &cycle.Abandoned,
+		&cycle.Unfinished, &cycle.OpenCase)
 
 	var (
-		n        int
-		result   event.Result
-		pictures string
+		n      int
+		result event.Result
 	)
 	r.each(`SELECT cycle, case_id, reason, detail, proof, product_us, waits_us, harness_us, recovery_us,
-			taps, retaps, fallbacks, pictures FROM results WHERE run = ? ORDER BY n`,
+			taps, retaps, fallbacks, popups, pictures FROM results WHERE run = ? ORDER BY n`,
 		func() {
-			result.Pictures = lines(pictures)
 			in := &run.Cycles[index[n]]
 			in.Results = append(in.Results, result)
 		}, &n, &result.Case, &result.Reason, &result.Detail, &result.Proof,
 		(*micros)(&result.Time.Product), (*micros)(&result.Time.Waits), (*micros)(&result.Time.Harness), (*micros)(&result.Time.Recovery),
-		&result.Taps, &result.Retaps, &result.Fallbacks, &pictures)
+		&result.Taps, &result.Retaps, &result.Fallbacks, &result.Popups, (*list[string])(&result.Pictures))
+
+	var incident event.Incident
+	r.each(`SELECT cycle, case_id, cause, detail, rungs, worked, cases_lost, cycles_lost, took_us, film FROM incidents WHERE run = ? ORDER BY n`,
+		func() { run.Incidents = append(run.Incidents, incident) },
+		&incident.Cycle, &incident.Case, &incident.Cause, &incident.Detail, (*list[event.Rung])(&incident.Rungs), &incident.Worked,
+		&incident.CasesLost, &incident.CyclesLost, (*micros)(&incident.Took), (*list[string])(&incident.Film))
 
 	var crash event.Crash
 	r.each(`SELECT cycle, detail FROM crashes WHERE run = ? ORDER BY n`,
 		func() { run.Crashes = append(run.Crashes, crash) }, &crash.Cycle, &crash.Detail)
 	return run, r.err
-}
-
-func lines(text string) []string {
-	if text == "" {
-		return nil
-	}
-	return strings.Split(text, "\n")
 }
 
 // A reader runs queries about one run, up to the first error.

@@ -11,7 +11,8 @@ CREATE TABLE runs (
     build       TEXT    NOT NULL,
     platform    TEXT    NOT NULL,
     device      TEXT    NOT NULL,
-    plan_cycles INTEGER NOT NULL,
+    plan_cycles INTEGER NOT NULL, -- 0 if only plan_until ends the run
+    plan_until  INTEGER,
     gate_passes INTEGER NOT NULL,
     ended       INTEGER, -- NULL while it runs, or if it was killed
     cut         TEXT    NOT NULL DEFAULT ''
@@ -32,6 +33,8 @@ CREATE TABLE cycles (
     took_us   INTEGER NOT NULL DEFAULT 0,
     setup_us  INTEGER NOT NULL DEFAULT 0,
     abandoned INTEGER NOT NULL DEFAULT 0,
+    ended     INTEGER NOT NULL DEFAULT 0,
+    open_case TEXT    NOT NULL DEFAULT '', -- it has begun, and has no result yet
     PRIMARY KEY (run, cycle)
 ) STRICT, WITHOUT ROWID;
 
@@ -50,6 +53,7 @@ CREATE TABLE results (
     taps        INTEGER NOT NULL,
     retaps      INTEGER NOT NULL,
     fallbacks   INTEGER NOT NULL,
+    popups      INTEGER NOT NULL,
     pictures    TEXT    NOT NULL, -- paths under the run's folder, one a line
     UNIQUE (run, cycle, case_id),
     FOREIGN KEY (run, cycle) REFERENCES cycles,
@@ -76,3 +80,20 @@ CREATE TABLE crashes (
     FOREIGN KEY (run, cycle) REFERENCES cycles
 ) STRICT;
 CREATE INDEX crashes_by_run ON crashes (run);
+
+CREATE TABLE incidents (
+    n           INTEGER PRIMARY KEY,
+    run         INTEGER NOT NULL,
+    cycle       INTEGER NOT NULL,
+    case_id     TEXT    NOT NULL, -- may be empty
+    cause       TEXT    NOT NULL,
+    detail      TEXT    NOT NULL,
+    rungs       TEXT    NOT NULL, -- in the order tried, one a line
+    worked      TEXT    NOT NULL,
+    cases_lost  INTEGER NOT NULL,
+    cycles_lost INTEGER NOT NULL,
+    took_us     INTEGER NOT NULL,
+    film        TEXT    NOT NULL, -- as results.pictures
+    FOREIGN KEY (run, cycle) REFERENCES cycles
+) STRICT;
+CREATE INDEX incidents_by_run ON incidents (run);
