@@ -24,6 +24,9 @@ import (
 // second or two on a busy host.
 const errandTime = time.Minute
 
+// evidenceBudget bounds the bytes of one run's pictures and cycle logs.
+const evidenceBudget = 2 << 30
+
 // A night wires one run together: rig, runner, record and views.
 type night struct {
 	cmd      *cobra.Command
@@ -68,7 +71,7 @@ func (n *night) run(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, c.Rig.Close(opening))
 	}
-	c.ID, c.Now, c.Evidence = journal.ID, time.Now, evidence.Open(store.Dir(journal.ID))
+	c.ID, c.Now, c.Evidence = journal.ID, time.Now, evidence.Open(store.Dir(journal.ID), evidenceBudget)
 	c.Sink = sink{journal, report.NewProgress(n.cmd.ErrOrStderr())}
 
 	err = runner.Run(ctx, c)

@@ -25,7 +25,7 @@ type Locker struct {
 }
 
 // Open starts keeping evidence in a run's folder.
-func Open(dir string) *Locker {
+func Open(dir string, budget int64) *Locker {
 	l := &Locker{dir: dir}
 	l.pictures.start(l)
 	return l

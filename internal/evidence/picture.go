@@ -55,8 +55,9 @@ func (l *Locker) develop(encoder *png.Encoder, j job) error {
 	return nil
 }
 
-// Picture keeps a copy of the frame, and returns its path under the run's folder.
-func (l *Locker) Picture(cycle int, label string, frame *image.RGBA) string {
+// Picture keeps a copy of the frame, and returns its path under the run's
+// folder, or "" if there is no room for it.
+func (l *Locker) Picture(cycle int, label string, worth Worth, frame *image.RGBA) string {
 	d := &l.pictures
 	if d.cycle != cycle {
 		d.cycle, d.count = cycle, 0

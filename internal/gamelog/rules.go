@@ -6,6 +6,7 @@ import "regexp"
 
 // Rules tell how one game logs.
 type Rules struct {
+	Format Format
 	RPC    *regexp.Regexp // finds a received RPC, with its name in the group "name"; may be nil
 	State  *regexp.Regexp // likewise for a state that is entered
 	Fatal  []*regexp.Regexp

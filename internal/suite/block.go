@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,6 +21,8 @@ type outline struct {
 	input    *Position // the first input that comes before any restart
 	exit     *Position // an expected exit that no restart follows
 	restarts bool      // on every path
+
+	caseBound *Step // the first step that has no place in a popup
 }
 
 // then returns the outline of a followed by b, and reports an input to a game that has ended.
@@ -29,6 +32,7 @@ func (l *loader) then(a, b outline) outline {
 	}
 	a.count += b.count
 	a.depth = max(a.depth, b.depth)
+	a.caseBound = cmp.Or(a.caseBound, b.caseBound)
 	if a.input == nil && !a.restarts {
 		a.input = b.input
 	}
@@ -98,6 +102,9 @@ func (l *loader) step(n *node) (step Step, o outline) {
 // with adds what a step does by itself to the outline of the steps inside it.
 func (o outline) with(step Step) outline {
 	at := step.Position
+	if caseBound(step) != "" {
+		o.caseBound = new(step)
+	}
 	switch action := step.Action.(type) {
 	case Repeat:
 		return o

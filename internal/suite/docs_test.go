@@ -26,7 +26,7 @@ func documentedSuites(t *testing.T) (examples []string, dir string) {
 		t.Fatal("the reference has no examples")
 	}
 	content := files{"fixtures/home/.keep": ""}
-	for name := range strings.FieldsSeq("play-button map news ship crate buy receipt") {
+	for name := range strings.FieldsSeq("play-button map offer news ship crate buy receipt") {
 		content["images/"+name+".png"] = noise(1, 24, 16)
 	}
 	return examples, folder(t, content)

@@ -82,8 +82,8 @@ func newLoader(dir string, opts Options) *loader {
 			Name: norm.NFC.String(filepath.Base(dir)),
 			Dir:  dir,
 			Limits: Limits{
-				Find: 10 * time.Second, Within: 30 * time.Second, React: 3 * time.Second,
-				Launch: 2 * time.Minute, Case: 5 * time.Minute, Cycle: time.Hour,
+				Find: 10 * time.Second, Within: 30 * time.Second, React: 3 * time.Second, Stall: time.Minute,
+				Launch: 2 * time.Minute, Case: 5 * time.Minute, Cycle: time.Hour, Offline: 10 * time.Minute,
 			},
 			Gates:   Gates{Passes: 1},
 			sources: map[string][]string{},

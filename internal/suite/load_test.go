@@ -55,6 +55,7 @@ func TestSteps(t *testing.T) {
 		"type: ${ODD}${EMPTY} $${ODD}":               Type{"a.b: [c], #d ${ODD}"},
 		"see: start":                                 See{Target: start},
 		"gone: {target: start, within: ${N}s}":       See{Target: start, Gone: true, Within: 3 * time.Second},
+		"expect: {log: a, stall: 5m}":                Expect{Anchor: line("a"), Stall: 5 * time.Minute},
 		"expect: {exit: 0}":                          Expect{Exit: new(0)},
 		"expect: {log: '^${ODD}$', since: launch}":   Expect{Anchor: line(`^a\.b: \[c\], #d$`), Since: SinceLaunch},
 		"expect: {state: 007, within: 1m}":           Expect{Anchor: Anchor{Kind: event.StateProof, Name: "007"}, Within: time.Minute},
@@ -101,8 +102,9 @@ platforms:
 		{Name: "any", Bridge: &Program{Command: []string{"game"}}, Logs: []string{Output}},
 	}, s.Platforms)
 	same(t, "quest", s.Name)
-	same(t, Limits{10 * time.Second, 30 * time.Second, time.Second, 2 * time.Minute, 5 * time.Minute, time.Hour}, s.Limits)
+	same(t, Limits{10 * time.Second, 30 * time.Second, time.Second, time.Minute, 2 * time.Minute, 5 * time.Minute, time.Hour, 10 * time.Minute}, s.Limits)
 	same(t, Gates{Passes: 1}, s.Gates)
+	same(t, false, s.Keep)
 	bag, lobby := s.Screens[0], s.Screens[1]
 	same(t, &Case{Position: Position{"suite.yml", 2, 9}, ID: "007", Title: "Pay with ***", Tags: []string{"shop"}, At: bag}, s.Cases[0])
 	same(t, &Target{"start", &vision.Template{}, "images/start.png", image.Rect(10, 20, 40, 60), &image.Point{X: 639, Y: 479}}, lobby.See)
@@ -117,6 +119,28 @@ platforms:
 	}
 	_, err := s.Platform("phone")
 	same(t, `the suite has no platform "phone"; choose from "pc", "box", "any"`, fmt.Sprint(err))
+}
+
+func TestSettingsForSurviving(t *testing.T) {
+	s := load(t, files{"suite.yaml": `
+platforms: {pc: {bridge: {command: game}, hooks: {before_cycle: [./reset, ${N}], after_cycle: ./tidy}}}
+log: {format: godot}
+reset: keep
+limits: {stall: 5s, offline: 1m}
+popups: [{see: start, steps: [do: close, expect: {log: closed}]}]
+routines: {close: [key: back]}
+cases: [{id: a, steps: [wait: 1s]}]
+`})
+	same(t, map[Hook][]string{BeforeCycle: {"./reset", "3"}, AfterCycle: {"./tidy"}}, s.Platforms[0].Hooks)
+	same(t, "godot", s.Log.Format)
+	same(t, true, s.Keep)
+	same(t, []time.Duration{5 * time.Second, time.Minute}, []time.Duration{s.Limits.Stall, s.Limits.Offline})
+	same(t, "start", s.Popups[0].See.Name)
+	var verbs []string
+	for step := range s.Steps() {
+		verbs = append(verbs, step.Verb)
+	}
+	same(t, []string{"key", "expect", "wait"}, verbs)
 }
 
 func ids(cases []*Case) string {

@@ -19,6 +19,7 @@ func (l *loader) platforms(n *node) {
 			field{"desktop", either, into(&p.Desktop, l.desktop)},
 			field{"bridge", either, into(&p.Bridge, l.bridge)},
 			field{"logs", optional, into(&p.Logs, l.logs)},
+			field{"hooks", optional, into(&p.Hooks, l.hooks)},
 		)
 		l.suite.Platforms = append(l.suite.Platforms, p)
 	}
@@ -44,6 +45,15 @@ func (l *loader) programFields(p *Program) []field {
 		{"env", optional, into(&p.Env, l.env)},
 		{"home", optional, into(&p.Home, l.folder)},
 	}
+}
+
+func (l *loader) hooks(n *node) map[Hook][]string {
+	hooks := map[Hook][]string{}
+	hook := func(h Hook) field {
+		return field{string(h), optional, func(n *node) { hooks[h] = l.command(n) }}
+	}
+	l.fields(n, "hooks", hook(BeforeCycle), hook(AfterCycle))
+	return hooks
 }
 
 // command reads a program and its arguments. The program need not exist: it

@@ -5,7 +5,7 @@ import "fmt"
 // A Review holds the doubts about a suite that loads.
 type Review struct {
 	Warnings      Problems
-	PlatformWords int // in the steps of cases, routines and routes
+	PlatformWords int // in the steps of cases, routines, routes and popups
 }
 
 // Review looks for anchors that one line could be mistaken between, and for

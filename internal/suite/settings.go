@@ -3,6 +3,8 @@ package suite
 import (
 	"cmp"
 	"math"
+
+	"midwatch/internal/gamelog"
 )
 
 // settings reads the suite file. What a key refers to comes before it in the table.
@@ -17,10 +19,16 @@ func (l *loader) settings(n *node) {
 		field{"targets", optional, l.declareTargets},
 		field{"routines", optional, l.declareRoutines},
 		field{"screens", optional, l.declareScreens},
+		field{"popups", optional, l.popups},
 		field{"cases", optional, l.cases},
 		field{"limits", optional, l.limits},
 		field{"gates", optional, l.gates},
+		field{"reset", optional, into(&s.Keep, l.keeps)},
 	)
+}
+
+func (l *loader) keeps(n *node) bool {
+	return oneOf(l, n, "a way to reset the game", "relaunch", "keep") == "keep"
 }
 
 func (l *loader) limits(n *node) {
@@ -29,9 +37,11 @@ func (l *loader) limits(n *node) {
 		field{"find", optional, into(&limits.Find, l.duration)},
 		field{"within", optional, into(&limits.Within, l.duration)},
 		field{"react", optional, into(&limits.React, l.duration)},
+		field{"stall", optional, into(&limits.Stall, l.duration)},
 		field{"launch", optional, into(&limits.Launch, l.duration)},
 		field{"case", optional, into(&limits.Case, l.duration)},
 		field{"cycle", optional, into(&limits.Cycle, l.duration)},
+		field{"offline", optional, into(&limits.Offline, l.duration)},
 	)
 }
 
@@ -44,6 +54,7 @@ func (l *loader) gates(n *node) {
 func (l *loader) logRules(n *node) {
 	rules := &l.suite.Log
 	l.fields(n, "log",
+		field{"format", optional, func(n *node) { rules.Format = oneOf(l, n, "a log format", gamelog.Formats()...) }},
 		field{"rpc", optional, into(&rules.RPC, l.namingPattern("rpc"))},
 		field{"state", optional, into(&rules.State, l.namingPattern("state"))},
 		field{"fatal", optional, into(&rules.Fatal, l.filters)},

@@ -55,6 +55,7 @@ type Expect struct {
 	Anchor Anchor
 	Exit   *int
 	Within time.Duration // zero means the default
+	Stall  time.Duration // likewise
 	Since  Since
 }
 

@@ -21,7 +21,9 @@ type Suite struct {
 	Platforms []Platform  // the first is the default
 	Log       gamelog.Rules
 	Screens   []*Screen // in the order written
+	Popups    []*Popup
 	Cases     []*Case
+	Keep      bool // reset: keep
 	Limits    Limits
 	Gates     Gates
 	Secrets   Secrets
@@ -45,8 +47,18 @@ type Platform struct {
 	Bridge  *Program
 	// Logs holds [Output] and absolute paths, which may be globs. A path that
 	// starts with "~/" is kept so: it lies in the game's home folder.
-	Logs []string
+	Logs  []string
+	Hooks map[Hook][]string // a command for each that is set
 }
+
+// A Hook is a moment at which a platform's own command runs.
+type Hook string
+
+// The hooks.
+const (
+	BeforeCycle Hook = "before_cycle"
+	AfterCycle  Hook = "after_cycle"
+)
 
 // Program returns the game of whichever back end is set.
 func (p Platform) Program() Program {
@@ -95,6 +107,14 @@ type Screen struct {
 	Leave    []Step  // lead back to From; may be empty
 }
 
+// A Popup is closed whenever it shows. Its steps hold no forbid or restart,
+// and no expect with exit or since.
+type Popup struct {
+	Position Position
+	See      *Target
+	Steps    []Step
+}
+
 // A Case is one checkpoint. With no steps, and neither skipped nor out of
 // scope, it is not automated yet.
 type Case struct {
@@ -110,12 +130,14 @@ type Case struct {
 
 // Limits bound every wait.
 type Limits struct {
-	Find   time.Duration // for a target
-	Within time.Duration // for an anchor
-	React  time.Duration // for the game to show that an input arrived
-	Launch time.Duration
-	Case   time.Duration
-	Cycle  time.Duration
+	Find    time.Duration // for a target
+	Within  time.Duration // for an anchor
+	React   time.Duration // for the game to show that an input arrived
+	Stall   time.Duration // for the screen to change, while the game is waited on
+	Launch  time.Duration // also for a hook
+	Case    time.Duration
+	Cycle   time.Duration
+	Offline time.Duration // for a lost device to be repaired
 }
 
 // Gates are conditions on the run as a whole.

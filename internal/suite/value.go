@@ -3,6 +3,7 @@ package suite
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -69,6 +70,18 @@ func parsed[T any](l *loader, n *node, want, remedy string, parse func(string) (
 		return value, false
 	}
 	return v, true
+}
+
+// oneOf reads one of a few words.
+func oneOf[T ~string](l *loader, n *node, want string, choices ...T) T {
+	var words []string
+	for _, c := range choices {
+		words = append(words, string(c))
+	}
+	choice, _ := parsed(l, n, want, "Write one of "+strings.Join(words, ", ")+".", func(text string) (T, bool) {
+		return T(text), slices.Contains(words, text)
+	})
+	return choice
 }
 
 // integer reads a decimal number from low to high.

@@ -137,6 +137,7 @@ func (l *loader) expect(n *node) (e Expect) {
 	l.fields(n, "expect", append(l.anchorFields(&e.Anchor),
 		field{"exit", either, func(n *node) { e.Exit = new(l.between(0, math.MaxInt)(n)) }},
 		field{"within", optional, into(&e.Within, l.duration)},
+		field{"stall", optional, into(&e.Stall, l.duration)},
 		field{"since", optional, into(&e.Since, l.since)},
 	)...)
 	for _, key := range []string{"with", "since"} {

@@ -45,11 +45,14 @@ func walk(steps []Step, yield func(Step) bool) bool {
 	return true
 }
 
-// Steps walks the steps of every route and case.
+// Steps walks the steps of every route, popup and case.
 func (s *Suite) Steps() iter.Seq[Step] {
 	var all []Step
 	for _, screen := range s.Screens {
 		all = append(append(all, screen.Steps...), screen.Leave...)
+	}
+	for _, popup := range s.Popups {
+		all = append(all, popup.Steps...)
 	}
 	for _, c := range s.Cases {
 		all = append(all, c.Steps...)
