@@ -34,7 +34,7 @@ func BenchmarkLines(b *testing.B) {
 	for _, c := range []struct {
 		name, line string
 		rules      Rules
-	}{{"plain", line, Rules{}}, {"coloured", "\x1b[32m" + line + "\x1b[0m", Rules{}}, {"patterns", line, rules}} {
+	}{{"plain", line, Rules{}}, {"coloured", "\x1b[32m" + line + "\x1b[0m", Rules{}}, {"patterns", line, rules}, {"unreal", line, Rules{Format: "unreal"}}} {
 		b.Run(c.name, func(b *testing.B) {
 			m := newMemory()
 			feed := Follow(c.rules, unmasked, tick(nil), m)

@@ -222,12 +222,13 @@ func (f *Feed) stream(s *source, name string) *stream {
 	if i := slices.IndexFunc(s.streams, func(st *stream) bool { return st.name == name }); i >= 0 {
 		return s.streams[i]
 	}
+	classifier := newClassifier(f.rules)
 	st := &stream{
 		name: name,
 		gap:  func(why string) { f.to.Gap(name, f.mask(why)) },
 		emit: func(line event.Line) {
 			line.Shown = f.mask(line.Text)
-			f.rules.classify(&line)
+			classifier.classify(&line)
 			if len(f.sources) > 1 || len(s.streams) > 1 {
 				f.echoes.number(&line, f.rules.message(line))
 			}
