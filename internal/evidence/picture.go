@@ -1,71 +1,91 @@
 package evidence
 
 import (
-	"errors"
-	"fmt"
+	"bytes"
 	"image"
 	"image/png"
-	"os"
+	"sync/atomic"
 )
+
+// mostCopies bounds the frames that wait to be encoded, at 8 MB each at 1080p.
+const mostCopies = 2
 
 // A darkroom encodes pictures in the background, since one at 1080p takes as
 // long as a whole step.
 type darkroom struct {
-	jobs  chan job
-	spare chan *image.RGBA // frames to copy into; running out slows the caller down
-	done  chan struct{}
-	cycle int
-	count int // pictures so far in that cycle
+	jobs    chan job
+	spare   chan *image.RGBA // frames to copy into; running out slows the caller down
+	copies  atomic.Int64     // the times that none was spare
+	largest atomic.Int64     // of the files so far: what is booked for the next
+	done    chan struct{}
+
+	scratch png.EncoderBuffer
 }
 
 type job struct {
-	name  string
-	frame *image.RGBA
+	name   string
+	frame  *image.RGBA
+	kind   kind
+	share  share
+	booked int64
+}
+
+// Picture keeps a copy of the frame, and returns its path under the run's
+// folder, or "" if there is no room for it. The file is written a moment later,
+// which can still fail: a view checks that it exists.
+func (l *Locker) Picture(cycle int, label string, worth Worth, frame *image.RGBA) string {
+	d := &l.pictures
+	j := job{kind: snapshots, share: routineShare, booked: d.largest.Load()}
+	switch {
+	case worth == Trouble:
+		j.kind, j.share = troublePictures, troubleShare
+		l.log.flush(Trouble)
+	case l.firstOf(label):
+		j.share = firstShare
+	}
+	if err := l.room.take(j.booked, j.share); err != nil {
+		l.losses.add(j.kind, 1, err)
+		return ""
+	}
+	j.name, j.frame = l.nextName(cycle, label)+".png", d.blank()
+	*j.frame = image.RGBA{Pix: append(j.frame.Pix[:0], frame.Pix...), Stride: frame.Stride, Rect: frame.Rect}
+	d.jobs <- j
+	return j.name
+}
+
+// blank returns a frame to copy into. A second is made only if pictures overlap.
+func (d *darkroom) blank() *image.RGBA {
+	if len(d.spare) == 0 && d.copies.Add(1) <= mostCopies {
+		return new(image.RGBA)
+	}
+	return <-d.spare
 }
 
 func (d *darkroom) start(l *Locker) {
-	const frames = 2
-	d.jobs, d.spare, d.done = make(chan job, frames), make(chan *image.RGBA, frames), make(chan struct{})
-	for range frames {
-		d.spare <- new(image.RGBA)
-	}
+	d.jobs, d.spare, d.done = make(chan job, mostCopies), make(chan *image.RGBA, mostCopies), make(chan struct{})
 	go func() {
 		defer close(d.done)
-		encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+		encoder := png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: d}
+		var file bytes.Buffer
 		for j := range d.jobs {
-			l.note(l.develop(&encoder, j))
+			file.Reset()
+			err := encoder.Encode(&file, j.frame)
+			d.largest.Store(max(d.largest.Load(), int64(file.Len())))
 			d.spare <- j.frame
+			l.room.free(j.booked)
+			if err == nil {
+				err = l.store(j.name, file.Bytes(), j.share)
+			}
+			l.losses.add(j.kind, 1, err)
 		}
 	}()
 }
 
+// Get and Put let the one encoder reuse its compressor, which takes a megabyte.
+func (d *darkroom) Get() *png.EncoderBuffer { return &d.scratch }
+func (d *darkroom) Put(*png.EncoderBuffer)  {}
+
 func (d *darkroom) finish() {
 	close(d.jobs)
 	<-d.done
-}
-
-func (l *Locker) develop(encoder *png.Encoder, j job) error {
-	f, err := l.create(j.name)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(encoder.Encode(f, j.frame), f.Close()); err != nil {
-		return errors.Join(err, os.Remove(f.Name()))
-	}
-	return nil
-}
-
-// Picture keeps a copy of the frame, and returns its path under the run's
-// folder, or "" if there is no room for it.
-func (l *Locker) Picture(cycle int, label string, worth Worth, frame *image.RGBA) string {
-	d := &l.pictures
-	if d.cycle != cycle {
-		d.cycle, d.count = cycle, 0
-	}
-	d.count++
-	name := inCycle(cycle, fmt.Sprintf("%03d-%s.png", d.count, fileName(label)))
-	dup := <-d.spare
-	*dup = image.RGBA{Pix: append(dup.Pix[:0], frame.Pix...), Stride: frame.Stride, Rect: frame.Rect}
-	d.jobs <- job{name, dup}
-	return name
 }
