@@ -59,8 +59,26 @@ type Hoverer interface {
 // A Prober is a device that can ask the game whether it is still running its loop.
 type Prober interface {
 	// Ping returns once the game has taken all the input sent so far. The
-	// error is [errors.ErrUnsupported] for a game that cannot be asked.
+	// error is [errors.ErrUnsupported] for a game that cannot be asked, and
+	// [ErrSuspended] for one that the system has stopped.
 	Ping(ctx context.Context) error
+}
+
+// A Waker is a device on which something else can get in front of the game.
+type Waker interface {
+	// Wake turns the screen on and brings the game to the front. It gives the
+	// game no input, and never starts it.
+	Wake(ctx context.Context) error
+}
+
+// A Repairer is a device that can be lost and got back.
+type Repairer interface {
+	// Check returns [ErrLost] if the device is gone or silent, whatever the
+	// game is doing.
+	Check(ctx context.Context) error
+
+	// Repair makes one attempt to get the device back. No game runs after it.
+	Repair(ctx context.Context) error
 }
 
 // Errors that lay blame. Back ends wrap them with the cause and the remedy.
@@ -72,6 +90,8 @@ var (
 	// ErrNoGame means that the device works but the game has nothing on it
 	// just now: it has ended, or is replacing its window.
 	ErrNoGame = errors.New("the game has no window")
+	// ErrSuspended means that the game's process exists but is not being run.
+	ErrSuspended = errors.New("the game's process is suspended")
 )
 
 // An ExitError reports a game that ended before it was ready.

@@ -87,6 +87,9 @@ type CycleEnded struct {
 	Abandoned bool
 }
 
+// A Pause is the time that a run lay stopped. It reopens the run.
+type Pause struct{ From, Until time.Time }
+
 // RunEnded closes a run.
 type RunEnded struct {
 	At  time.Time
@@ -101,4 +104,5 @@ func (CaseEnded) event()    {}
 func (CaseAmended) event()  {}
 func (Crash) event()        {}
 func (CycleEnded) event()   {}
+func (Pause) event()        {}
 func (RunEnded) event()     {}

@@ -123,6 +123,7 @@ type Result struct {
 	Taps      int // without repeats
 	Retaps    int
 	Fallbacks int
+	Popups    int // closed during it, or on the way to it
 	Steps     []Step
 	Pictures  []string // relative to the run's folder, with forward slashes
 }

@@ -8,6 +8,7 @@ type Run struct {
 	Cycles    []Cycle
 	Crashes   []Crash
 	Incidents []Incident
+	Pauses    []Pause
 	End       *RunEnded // nil while it runs, or if it was killed
 }
 
@@ -39,4 +40,16 @@ func (r Run) Tally() Tally {
 		}
 	}
 	return t
+}
+
+// Count counts the results of all cycles that have the given reason.
+func (r Run) Count(reason Reason) (n int) {
+	for _, c := range r.Cycles {
+		for _, result := range c.Results {
+			if result.Reason == reason {
+				n++
+			}
+		}
+	}
+	return n
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/evidence"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
@@ -54,6 +55,6 @@ func (c *cycle) keepScreen(ctx context.Context, result *event.Result, label stri
 
 func (c *cycle) keepFrame(result *event.Result, label string) {
 	if frame := c.player.Frame(); frame != nil {
-		result.Pictures = append(result.Pictures, c.Evidence.Picture(c.n, c.Suite.Secrets.Mask(result.Case+"-"+label), frame))
+		result.Pictures = append(result.Pictures, c.Evidence.Picture(c.n, c.Suite.Secrets.Mask(result.Case+"-"+label), evidence.Trouble, frame))
 	}
 }

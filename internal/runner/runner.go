@@ -42,6 +42,11 @@ type Config struct {
 	Rig      *rig.Rig
 	Evidence *evidence.Locker
 	Sink     Sink
+	// Resumed is the run so far, with all its cycles closed, if this goes on with one.
+	Resumed *event.Run
+	// NoRecovery turns off repeated taps, popups, the ladder and repair: a
+	// fault ends its cycle. It is the baseline against which they are measured.
+	NoRecovery bool
 	// Now is the clock that dates the record.
 	Now func() time.Time
 }
@@ -69,8 +74,13 @@ func Run(ctx context.Context, c Config) error {
 	ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
 
-	r.emit(ctx, r.started())
-	cut := r.cycles(ctx)
+	first := 1
+	if c.Resumed != nil {
+		first += len(c.Resumed.Cycles)
+	} else {
+		r.emit(ctx, r.started())
+	}
+	cut := r.cycles(ctx, first)
 	r.emit(ctx, event.RunEnded{At: r.Now(), Cut: cut})
 	return r.sinkErr
 }
@@ -88,9 +98,9 @@ func (r *runner) started() event.RunStarted {
 }
 
 // cycles returns why the run ended early, if it did.
-func (r *runner) cycles(ctx context.Context) string {
+func (r *runner) cycles(ctx context.Context, first int) string {
 	abandoned := 0
-	for n := 1; n <= r.Plan.Cycles; n++ {
+	for n := first; r.Plan.Allows(n, r.Now()); n++ {
 		if abandoned == mostAbandoned {
 			return fmt.Sprintf("%d cycles in a row were abandoned", abandoned)
 		}
