@@ -30,7 +30,12 @@ func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 // Main runs the program and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	// They stay caught to the end, so that a second Ctrl-C cannot leave the game behind.
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	// A closed pipe must fail the write, not end the run with its game left behind.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

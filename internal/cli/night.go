@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
+	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +14,7 @@ import (
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
+	"midwatch/internal/rig/awake"
 	"midwatch/internal/runner"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
@@ -24,16 +24,19 @@ import (
 // second or two on a busy host.
 const errandTime = time.Minute
 
-// evidenceBudget bounds the bytes of one run's pictures and cycle logs.
-const evidenceBudget = 2 << 30
-
 // A night wires one run together: rig, runner, record and views.
 type night struct {
 	cmd      *cobra.Command
 	json     bool
 	data     string
+	budget   int64 // for evidence, in bytes
 	platform suite.Platform
+	orders   record.Orders
+	resumed  string // the id of the run to go on with, if any
 	config   runner.Config
+
+	store *record.Store
+	sink
 }
 
 // A sink records each event, and only then shows it.
@@ -55,60 +58,129 @@ func errand(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), errandTime)
 }
 
-func (n *night) run(ctx context.Context) error {
+func (n *night) run(ctx context.Context) (err error) {
 	opening, cancel := errand(ctx)
 	defer cancel()
-	store, err := record.Open(opening, n.data)
+	if n.store, err = record.Open(opening, n.data); err != nil {
+		return err
+	}
+	defer n.store.Close()
+	n.progress = report.NewProgress(n.cmd.ErrOrStderr())
+	if n.resumed == "" {
+		n.journal, err = n.store.NewRun(opening, time.Now(), n.orders)
+	} else if n.journal, err = n.store.Reopen(opening, n.resumed); errors.Is(err, record.ErrAlive) {
+		err = cannotResume(n.resumed, fmt.Errorf("%w; let it finish, or stop it first", err))
+	}
 	if err != nil {
 		return err
 	}
-	defer store.Close()
+	defer n.journal.Close()
+
+	over := false
+	if n.resumed != "" {
+		if over, err = n.takeUp(opening); err != nil {
+			return cannotResume(n.resumed, err)
+		}
+	}
+	if !over {
+		if err := n.play(ctx); err != nil {
+			return err
+		}
+	}
+	return n.conclude(ctx)
+}
+
+// takeUp clears up after a stopped run, and reports whether it has no cycle left.
+func (n *night) takeUp(ctx context.Context) (over bool, err error) {
+	n.warn(rig.EndOrphans(ctx, n.journal.Dir))
+	if n.config.Suite.Hash != n.orders.SuiteHash {
+		return false, errors.New("the suite has changed since it started, so its cycles could not be compared; put the suite back, " + orStartAfresh)
+	}
+	if !n.journal.Started() {
+		return false, nil
+	}
+	run, err := n.store.Load(ctx, n.resumed)
+	if err != nil {
+		return false, err
+	}
+	run.Plan, over = n.config.Plan, true
+	n.progress.Resume(run)
+	for _, e := range runner.Resume(run, n.config.Cases, time.Now()) {
+		if err := n.Append(ctx, e); err != nil {
+			return false, err
+		}
+		_, over = e.(event.RunEnded)
+	}
+	if !over {
+		run, err = n.store.Load(ctx, n.resumed)
+		n.config.Resumed = &run
+	}
+	return over, err
+}
+
+// play runs the cycles. An error means that none could begin.
+func (n *night) play(ctx context.Context) (err error) {
+	opening, cancel := errand(ctx)
+	defer cancel()
 	c := n.config
-	if c.Rig, err = rig.Open(opening, c.Suite, n.platform); err != nil {
+	n.config.Resumed = nil // or the report would hold the run twice
+	if c.Rig, err = rig.Open(opening, c.Suite, n.platform, n.journal.Dir); err != nil {
+		if n.resumed == "" {
+			discarding, cancel := errand(ctx)
+			defer cancel()
+			n.warn(n.journal.Discard(discarding))
+		}
 		return errors.New(c.Suite.Secrets.Mask(err.Error()))
 	}
-	journal, err := store.NewRun(time.Now())
-	if err != nil {
-		return errors.Join(err, c.Rig.Close(opening))
+	if release, err := awake.Hold(opening); err != nil {
+		n.warn(fmt.Errorf("the host may go to sleep during the run: %w", err))
+	} else {
+		defer release()
 	}
-	c.ID, c.Now, c.Evidence = journal.ID, time.Now, evidence.Open(store.Dir(journal.ID), evidenceBudget)
-	c.Sink = sink{journal, report.NewProgress(n.cmd.ErrOrStderr())}
+	c.ID, c.Now, c.Sink, c.Evidence = n.journal.ID, time.Now, n.sink, evidence.Open(n.journal.Dir, n.budget)
 
 	err = runner.Run(ctx, c)
 
 	closing, cancel := errand(ctx)
 	defer cancel()
-	if err := errors.Join(err, c.Rig.Close(closing), c.Evidence.Close()); err != nil {
-		complain(n.cmd.ErrOrStderr(), err)
+	n.warn(errors.Join(err, c.Rig.Close(closing), c.Evidence.Close()))
+	return nil
+}
+
+// warn prints an error, if there is one, that does not stop the run.
+func (n *night) warn(err error) {
+	if err != nil {
+		complain(n.cmd.ErrOrStderr(), errors.New(n.config.Suite.Secrets.Mask(err.Error())))
 	}
-	return n.conclude(closing, store, journal.ID)
 }
 
 // conclude writes the views of a recorded run, and returns its exit status.
-func (n *night) conclude(ctx context.Context, store *record.Store, id string) error {
-	run, err := store.Load(ctx, id)
+func (n *night) conclude(ctx context.Context) error {
+	ctx, cancel := errand(ctx)
+	defer cancel()
+	run, err := n.store.Load(ctx, n.journal.ID)
 	if err != nil {
-		complain(n.cmd.ErrOrStderr(), err)
+		n.warn(err)
 		return statusInconclusive
 	}
-	result := report.NewResult(run, store.Dir(id))
-	var document bytes.Buffer
-	if err = report.WriteJSON(&document, result); err == nil {
-		err = os.WriteFile(filepath.Join(result.Dir, "result.json"), document.Bytes(), 0o666)
-	}
+	writeResult := func(w io.Writer) error { return report.WriteResult(w, run, n.journal.Dir) }
+	err = n.journal.WriteFile("result.json", writeResult)
+	unfinished := err != nil || run.End == nil || run.End.Cut != "" && n.config.Plan.Allows(len(run.Cycles)+1, time.Now())
 	summary := n.cmd.OutOrStdout()
 	if n.json {
-		_, printErr := document.WriteTo(summary)
-		err, summary = errors.Join(err, printErr), n.cmd.ErrOrStderr()
+		err, summary = errors.Join(err, writeResult(summary)), n.cmd.ErrOrStderr()
 	}
-	report.Summary(summary, run, result.Dir)
-	if err != nil {
-		complain(n.cmd.ErrOrStderr(), err)
+	report.Summary(summary, run, n.journal.Dir)
+	n.warn(err)
+	if unfinished {
+		_, _ = fmt.Fprintln(n.cmd.ErrOrStderr(), "\nTo go on with this run, give the same command with --resume.")
+	} else {
+		n.warn(n.journal.Finish(ctx))
 	}
-	switch {
-	case result.Outcome == verdict.Failed:
+	switch outcome := verdict.Conclude(run).Outcome; {
+	case outcome == verdict.Failed:
 		return statusFailed
-	case result.Outcome != verdict.Passed || err != nil:
+	case outcome != verdict.Passed || err != nil:
 		return statusInconclusive
 	}
 	return nil

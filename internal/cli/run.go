@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"midwatch/internal/event"
+	"midwatch/internal/record"
 	"midwatch/internal/runner"
 	"midwatch/internal/suite"
 )
@@ -16,25 +14,34 @@ import (
 // runFlags are the flags of run, and of demo.
 type runFlags struct {
 	suiteFlags
-	data     string
-	platform string
-	build    string
-	cycles   int
-	cases    []string
-	tags     []string
-
+	planFlags
+	data       string
+	platform   string
+	build      string
+	cases      []string
+	tags       []string
+	evidence   byteSize
 	noRecovery bool
+	resume     bool
+
+	typed   map[string]string // the values that --set gave on the command line
+	orders  record.Orders
+	resumed string // the id of the run that --resume found
 }
 
 func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) {
 	f.suiteFlags.register(cmd)
+	f.planFlags.register(cmd, cycles)
+	f.evidence = byteSize{"2GB", 2e9}
+	cmd.PreRunE = f.prepare
 	flags := cmd.Flags()
 	flags.StringVar(&f.data, "data", "", "keep history and runs in `DIR` (default: $MIDWATCH_DATA, or "+dataDefault+")")
 	flags.StringVar(&f.platform, "platform", "", "run on the platform of this `NAME` (default: the suite's first)")
 	flags.StringVar(&f.build, "build", "", "record this `LABEL` as the build under test")
-	flags.IntVar(&f.cycles, "cycles", cycles, "run the cases `N` times")
 	flags.StringArrayVar(&f.cases, "case", nil, "run the case with this `ID`, and those that it follows on from; may be repeated")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run the cases with this `TAG`; may be repeated")
+	flags.Var(&f.evidence, "evidence", "keep at most this `SIZE` of pictures and logs for the run")
+	flags.BoolVar(&f.resume, "resume", false, "go on with the latest unfinished run, as it was started")
 	flags.BoolVar(&f.noRecovery, "no-recovery", false, "do not climb the recovery ladder, to see what a fault costs without it")
 }
 
@@ -45,18 +52,31 @@ func runCommand() *cobra.Command {
 		Short: "Run a suite",
 		Long: "Run a suite. SUITE is a folder or its suite.yaml, by default the current folder.\n" +
 			"Exits 0 if the run passed, 1 if it failed, 2 if nothing ran, and 3 if it was inconclusive.",
-		Example: "  midwatch run my-suite --cycles 20 --build 1.4.2\n  midwatch run my-suite --case buy-potion --json",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    flags.run,
+		Example: "  midwatch run my-suite --cycles 20 --build 1.4.2\n  midwatch run my-suite --case buy-potion --json\n" +
+			"  midwatch run my-suite --until 07:00\n  midwatch run my-suite --resume",
+		Args: cobra.MaximumNArgs(1),
+		RunE: flags.run,
 	}
 	flags.register(cmd, 1, ".midwatch in the suite's folder")
 	return cmd
 }
 
-func (f *runFlags) run(cmd *cobra.Command, args []string) error {
-	if f.cycles < 1 {
-		return errors.New("--cycles must be 1 or more")
+// prepare settles the flags before the command reads any of them.
+func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
+	if f.typed, err = f.values(); err != nil {
+		return err
 	}
+	if err := f.locate(cmd.Name() == "demo", args); err != nil {
+		return err
+	}
+	if f.resume {
+		return f.recall(cmd)
+	}
+	f.orders.Plan, err = f.plan(cmd, time.Now())
+	return err
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	s, err := f.load(args)
 	if problems, ok := errors.AsType[suite.Problems](err); ok {
 		return refuse(cmd, problems, f.json)
@@ -69,10 +89,15 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(platformErr, err); err != nil {
 		return err
 	}
+	if f.resume {
+		f.orders.Plan = f.replan(f.orders.Plan, time.Now())
+	} else {
+		f.orders.SuiteHash, f.orders.Platform = s.Hash, platform.Name
+		f.keepArguments(cmd, s.Secrets)
+	}
 	n := night{
-		cmd: cmd, json: f.json, platform: platform,
-		data:   cmp.Or(f.data, os.Getenv("MIDWATCH_DATA"), filepath.Join(s.Dir, ".midwatch")),
-		config: runner.Config{Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: event.Plan{Cycles: f.cycles}, NoRecovery: f.noRecovery},
+		cmd: cmd, json: f.json, data: f.data, budget: f.evidence.bytes, platform: platform, orders: f.orders, resumed: f.resumed,
+		config: runner.Config{Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
 	}
 	return n.run(cmd.Context())
 }

@@ -14,20 +14,26 @@ import (
 type suiteFlags struct {
 	set  []string
 	json bool
+
+	used map[string]origin // the variables that the suite read
 }
+
+// An origin is where a variable's value came from.
+type origin int
+
+const (
+	fromFlags origin = iota
+	fromEnvironment
+)
 
 func (f *suiteFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "give the suite's ${NAME} a value, as `NAME=VALUE`; may be repeated")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print one JSON document, and nothing else, on standard output")
 }
 
-// load loads the suite that the arguments name, by default the current folder.
-func (f *suiteFlags) load(args []string) (*suite.Suite, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	values := map[string]string{"MIDWATCH": self}
+// values returns what --set gives.
+func (f *suiteFlags) values() (map[string]string, error) {
+	values := map[string]string{}
 	for i, pair := range f.set {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok || name == "" {
@@ -36,10 +42,31 @@ func (f *suiteFlags) load(args []string) (*suite.Suite, error) {
 		}
 		values[name] = value
 	}
-	return suite.Load(append(args, ".")[0], suite.Options{Lookup: func(name string) (string, bool) {
-		if value, ok := values[name]; ok {
-			return value, true
+	return values, nil
+}
+
+// suitePath is the suite that the arguments name, by default the current folder.
+func suitePath(args []string) string { return append(args, ".")[0] }
+
+// load loads the suite that the arguments name.
+func (f *suiteFlags) load(args []string) (*suite.Suite, error) {
+	values, err := f.values()
+	if err != nil {
+		return nil, err
+	}
+	if _, set := values["MIDWATCH"]; !set {
+		if values["MIDWATCH"], err = os.Executable(); err != nil {
+			return nil, err
 		}
-		return os.LookupEnv(name)
+	}
+	f.used = map[string]origin{}
+	return suite.Load(suitePath(args), suite.Options{Lookup: func(name string) (string, bool) {
+		value, ok := values[name]
+		if ok {
+			f.used[name] = fromFlags
+		} else if value, ok = os.LookupEnv(name); ok {
+			f.used[name] = fromEnvironment
+		}
+		return value, ok
 	}})
 }

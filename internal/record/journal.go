@@ -6,33 +6,54 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gofrs/flock"
+
 	"midwatch/internal/event"
 )
 
 // A Journal takes the events of one run.
 type Journal struct {
 	ID  string
-	db  *sql.DB
-	run int64 // the run's row, once it has started
+	Dir string // the run's folder
+
+	db      *sql.DB
+	run     int64 // the run's row, once it has started
+	lock    *flock.Flock
+	reserve reserve
 }
 
 // Append stores an event whole or not at all.
 func (j *Journal) Append(ctx context.Context, e event.Event) error {
-	tx, err := j.db.BeginTx(ctx, nil)
+	return j.commit(ctx, func(w *writer) { j.write(w, e) })
+}
+
+// commit runs a transaction, drawing on the reserve if the disk is full.
+func (j *Journal) commit(ctx context.Context, write func(*writer)) error {
+	err := j.transact(ctx, write)
+	for outOfSpace(err) && j.reserve.give() {
+		// The write-ahead log takes far more space for an event than the database
+		// does, and is only reused once it has been copied there.
+		if _, err = j.db.ExecContext(ctx, `PRAGMA wal_checkpoint`); err == nil {
+			err = j.transact(ctx, write)
+		}
+	}
 	if err != nil {
 		return fmt.Errorf("cannot write the record: %w", err)
 	}
-	w := writer{ctx: ctx, tx: tx}
-	j.write(&w, e)
-	if w.err != nil {
-		_ = tx.Rollback() // SQLite has often done so already
-	} else {
-		w.err = tx.Commit()
-	}
-	if w.err != nil {
-		return fmt.Errorf("cannot write the record: %w", w.err)
-	}
 	return nil
+}
+
+func (j *Journal) transact(ctx context.Context, write func(*writer)) error {
+	tx, err := j.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	w := writer{ctx: ctx, tx: tx}
+	if write(&w); w.err != nil {
+		_ = tx.Rollback() // SQLite has often done so already
+		return w.err
+	}
+	return tx.Commit()
 }
 
 func (j *Journal) write(w *writer, e event.Event) {
@@ -63,6 +84,9 @@ func (j *Journal) write(w *writer, e event.Event) {
 	case event.CycleEnded:
 		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, abandoned = ?, ended = 1 WHERE run = ? AND cycle = ?`,
 			micros(e.Took), micros(e.Setup), e.Abandoned, j.run, e.Cycle)
+	case event.Pause:
+		w.exec(`INSERT INTO pauses (run, stopped, resumed) VALUES (?, ?, ?)`, j.run, instant(e.From), instant(e.Until))
+		w.exec(`UPDATE runs SET ended = NULL, cut = '' WHERE n = ?`, j.run)
 	case event.RunEnded:
 		w.exec(`UPDATE runs SET ended = ?, cut = ? WHERE n = ?`, e.At.UnixMicro(), e.Cut, j.run)
 	default:

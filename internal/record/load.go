@@ -39,6 +39,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	index := map[int]int{}
 	r.each(`SELECT cycle, started, took_us, setup_us, abandoned, NOT ended, open_case FROM cycles WHERE run = ? ORDER BY cycle`,
 		func() {
+			cycle.Results = make([]event.Result, 0, len(run.Cases))
 			index[cycle.N] = len(run.Cycles)
 			run.Cycles = append(run.Cycles, cycle)
 		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), &cycle.Abandoned,
@@ -66,6 +67,10 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	var crash event.Crash
 	r.each(`SELECT cycle, detail FROM crashes WHERE run = ? ORDER BY n`,
 		func() { run.Crashes = append(run.Crashes, crash) }, &crash.Cycle, &crash.Detail)
+
+	var pause event.Pause
+	r.each(`SELECT stopped, resumed FROM pauses WHERE run = ? ORDER BY n`,
+		func() { run.Pauses = append(run.Pauses, pause) }, (*instant)(&pause.From), (*instant)(&pause.Until))
 	return run, r.err
 }
 

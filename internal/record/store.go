@@ -82,17 +82,3 @@ func (s *Store) migrate(ctx context.Context) error {
 
 // Close closes the record.
 func (s *Store) Close() error { return s.db.Close() }
-
-// Dir returns the folder that holds a run's files.
-func (s *Store) Dir(run string) string { return filepath.Join(s.dir, "runs", run) }
-
-// NewRun makes the folder of a run that starts at the given time, and returns
-// the journal that takes its events.
-func (s *Store) NewRun(at time.Time) (*Journal, error) {
-	stamp := at.Format("20060102-150405")
-	for id, n := stamp, 2; ; id, n = fmt.Sprintf("%s-%d", stamp, n), n+1 {
-		if err := os.Mkdir(s.Dir(id), 0o750); !errors.Is(err, fs.ErrExist) {
-			return &Journal{db: s.db, ID: id}, err
-		}
-	}
-}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -26,6 +27,22 @@ func NewProgress(w io.Writer) *Progress {
 	return &Progress{console: newConsole(w), tally: event.Tally{}}
 }
 
+// Resume takes up a run that has begun before.
+func (p *Progress) Resume(run event.Run) {
+	p.run, p.tally, p.cycle = run.RunStarted, run.Tally(), len(run.Cycles)
+	p.heading("Resuming run")
+}
+
+func (p *Progress) heading(verb string) {
+	r, length := p.run, verdict.Count(p.run.Plan.Cycles, "cycle", "cycles")
+	if until := "until " + r.Plan.Until.Local().Format("Mon 15:04:05 MST"); r.Plan.Cycles == 0 {
+		length = until
+	} else if !r.Plan.Until.IsZero() {
+		length = until + " or for " + length
+	}
+	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, verdict.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, r.Device, length))
+}
+
 // Show takes the next event, once it has been recorded.
 func (p *Progress) Show(e event.Event) {
 	if p.width > 0 {
@@ -34,8 +51,7 @@ func (p *Progress) Show(e event.Event) {
 	switch e := e.(type) {
 	case event.RunStarted:
 		p.run = e
-		p.paragraph(0, fmt.Sprintf("Run %s: %s of %s on %s (%s), %s", e.ID, verdict.Count(len(e.Cases), "case", "cases"),
-			e.Suite, e.Platform, e.Device, verdict.Count(e.Plan.Cycles, "cycle", "cycles")))
+		p.heading("Run")
 	case event.CycleStarted:
 		p.cycle, p.done = e.Cycle, 0
 	case event.CaseEnded:
@@ -50,11 +66,13 @@ func (p *Progress) Show(e event.Event) {
 	case event.Crash:
 		p.print(fmt.Sprintf("cycle %d  %s outside any case\n", e.Cycle, p.paint(event.Fail, "crash")))
 		p.paragraph(4, e.Detail)
+	case event.Incident:
+		p.incident(e)
 	case event.RunEnded:
 		return
 	}
 	if p.width > 0 {
-		p.print(ansi.Truncate(p.bar(), p.width-1, ""))
+		p.print(ansi.Truncate(p.bar(time.Now()), p.width-1, ""))
 	}
 }
 
@@ -66,11 +84,20 @@ func (p *Progress) verdict(cycle int, id string, reason event.Reason, detail str
 	}
 }
 
-func (p *Progress) bar() string {
-	cases := len(p.run.Cases)
-	share := float64(max(p.cycle-1, 0)*cases+p.done) / float64(p.run.Plan.Cycles*cases)
-	rest := fmt.Sprintf(" %d/%d  %s", p.cycle, p.run.Plan.Cycles, p.counts(p.tally))
+// bar shows how near the run is to the nearer of its plan's ends.
+func (p *Progress) bar(now time.Time) string {
+	plan, share, rest := p.run.Plan, 0.0, fmt.Sprintf(" %d", p.cycle)
+	if cases := len(p.run.Cases); plan.Cycles*cases > 0 {
+		share = float64(max(p.cycle-1, 0)*cases+p.done) / float64(plan.Cycles*cases)
+		rest += fmt.Sprintf("/%d", plan.Cycles)
+	}
+	if !plan.Until.IsZero() {
+		left := max(plan.Until.Sub(now), 0)
+		share = max(share, 1-float64(left)/float64(max(plan.Until.Sub(p.run.At), 1)))
+		rest += fmt.Sprintf(", %v left", left.Round(time.Second))
+	}
+	rest += "  " + p.counts(p.tally)
 	cells := min(max(p.width-1-ansi.StringWidth(rest), 5), 30)
-	full := int(share * float64(cells))
+	full := int(min(share, 1) * float64(cells))
 	return strings.Repeat("█", full) + strings.Repeat("░", cells-full) + rest
 }

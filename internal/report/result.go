@@ -3,8 +3,10 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
+	"strings"
 	"time"
 
 	"midwatch/internal/event"
@@ -28,7 +30,7 @@ type Result struct {
 	Platform   string          `json:"platform"`
 	Cycles     []cycleJSON     `json:"cycles"`
 	Crashes    []crashJSON     `json:"crashes"`
-	Incidents  []struct{}      `json:"incidents"`
+	Incidents  []incidentJSON  `json:"incidents"`
 	Warnings   []struct{}      `json:"warnings"`
 	Gates      []gateJSON      `json:"gates"`
 	Unmeasured []string        `json:"unmeasured"`
@@ -53,6 +55,7 @@ type caseJSON struct {
 	Taps      int           `json:"taps"`
 	Retaps    int           `json:"retaps"`
 	Fallbacks int           `json:"fallbacks"`
+	Popups    int           `json:"popups"`
 	Time      splitJSON     `json:"time"`
 	Pictures  []string      `json:"pictures,omitempty"`
 }
@@ -69,24 +72,65 @@ type crashJSON struct {
 	Detail string `json:"detail"`
 }
 
+type incidentJSON struct {
+	Cycle      int          `json:"cycle"`
+	Case       string       `json:"case"`
+	Cause      event.Reason `json:"cause"`
+	Detail     string       `json:"detail"`
+	Rungs      []event.Rung `json:"rungs"`
+	Worked     event.Rung   `json:"worked"`
+	CasesLost  int          `json:"cases_lost"`
+	CyclesLost int          `json:"cycles_lost"`
+	Seconds    float64      `json:"seconds"`
+	Film       []string     `json:"film"`
+}
+
 type gateJSON struct {
 	Name   string `json:"name"`
 	Held   *bool  `json:"held"`
 	Detail string `json:"detail"`
 }
 
-// NewResult makes the result of a run whose files are in dir.
-func NewResult(run event.Run, dir string) Result {
+// WriteResult writes the result of a run whose files are in dir. Cycles go out
+// one at a time, since the whole text of a long run is too large to hold.
+func WriteResult(w io.Writer, run event.Run, dir string) error {
+	var frame, piece bytes.Buffer
+	if err := WriteJSON(&frame, withoutCycles(run, dir)); err != nil {
+		return err
+	}
+	const opening = "\n  \"cycles\": [" // no JSON string holds a line break
+	head, tail, _ := strings.Cut(frame.String(), opening)
+	if _, err := io.WriteString(w, head+opening); err != nil {
+		return err
+	}
+	enc := newEncoder(&piece, "    ")
+	for i, c := range run.Cycles {
+		piece.WriteString("\n    ")
+		if err := enc.Encode(cycleJSON{c.N, run.Device, seconds(c.Took), seconds(c.Setup), c.Abandoned, each(c.Results, newCaseJSON)}); err != nil {
+			return err
+		}
+		if piece.Truncate(piece.Len() - len("\n")); i < len(run.Cycles)-1 {
+			piece.WriteString(",")
+		} else {
+			piece.WriteString("\n  ")
+		}
+		if _, err := piece.WriteTo(w); err != nil {
+			return err
+		}
+	}
+	_, err := io.WriteString(w, tail)
+	return err
+}
+
+func withoutCycles(run event.Run, dir string) Result {
 	conclusion := verdict.Conclude(run)
 	return Result{
 		Format: 1, Run: run.ID, Mode: run.Mode, Outcome: conclusion.Outcome, Why: append([]string{}, conclusion.Why...),
 		Seconds: seconds(length(run)), Dir: dir, Started: run.At,
 		Suite: run.Suite, SuiteHash: run.SuiteHash, Build: run.Build, Platform: run.Platform,
-		Cycles: each(run.Cycles, func(c event.Cycle) cycleJSON {
-			return cycleJSON{c.N, run.Device, seconds(c.Took), seconds(c.Setup), c.Abandoned, each(c.Results, newCaseJSON)}
-		}),
+		Cycles:     []cycleJSON{},
 		Crashes:    each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
-		Incidents:  []struct{}{},
+		Incidents:  each(run.Incidents, newIncidentJSON),
 		Warnings:   []struct{}{},
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
 		Unmeasured: unmeasured(run),
@@ -96,17 +140,26 @@ func NewResult(run event.Run, dir string) Result {
 func newCaseJSON(r event.Result) caseJSON {
 	return caseJSON{
 		ID: r.Case, Verdict: r.Verdict(), Reason: r.Reason, Detail: r.Detail, Evidence: r.Proof.String(),
-		Seconds: seconds(r.Time.Total()), Taps: r.Taps, Retaps: r.Retaps, Fallbacks: r.Fallbacks, Pictures: r.Pictures,
+		Seconds: seconds(r.Time.Total()), Taps: r.Taps, Retaps: r.Retaps, Fallbacks: r.Fallbacks, Popups: r.Popups, Pictures: r.Pictures,
 		Time: splitJSON{seconds(r.Time.Product), seconds(r.Time.Waits), seconds(r.Time.Harness), seconds(r.Time.Recovery)},
 	}
 }
 
+func newIncidentJSON(i event.Incident) incidentJSON {
+	return incidentJSON{
+		Cycle: i.Cycle, Case: i.Case, Cause: i.Cause, Detail: i.Detail, Rungs: append([]event.Rung{}, i.Rungs...), Worked: i.Worked,
+		CasesLost: i.CasesLost, CyclesLost: i.CyclesLost, Seconds: seconds(i.Took), Film: append([]string{}, i.Film...),
+	}
+}
+
 // WriteJSON writes one of the documents that --json prints.
-func WriteJSON(w io.Writer, document any) error {
+func WriteJSON(w io.Writer, document any) error { return newEncoder(w, "").Encode(document) }
+
+func newEncoder(w io.Writer, margin string) *json.Encoder {
 	enc := json.NewEncoder(w)
-	enc.SetIndent("", "  ")
+	enc.SetIndent(margin, "  ")
 	enc.SetEscapeHTML(false)
-	return enc.Encode(document)
+	return enc
 }
 
 // each maps a list. An empty one stays a list in JSON, and not null.
@@ -120,10 +173,10 @@ func each[A, B any](list []A, f func(A) B) []B {
 
 func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 
-// length is how long a run took or, if it has not ended, its cycles so far.
+// length is how long a run took, without its pauses, or, if it has not ended, its cycles so far.
 func length(run event.Run) (d time.Duration) {
 	if run.End != nil {
-		return run.End.At.Sub(run.At)
+		return run.End.At.Sub(run.At) - paused(run)
 	}
 	for _, c := range run.Cycles {
 		d += c.Took

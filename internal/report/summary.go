@@ -25,6 +25,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 		c.print(fmt.Sprintf("%s  outside any case, in cycle %d\n", c.paint(event.Fail, "CRASH   "), crash.Cycle))
 		c.paragraph(10, crash.Detail+"\n")
 	}
+	c.incidents(run, dir)
 
 	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
 	headline := c.paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
@@ -41,6 +42,9 @@ func Summary(w io.Writer, run event.Run, dir string) {
 		verdict.Count(total-tally[event.NA], "result", "results"), verdict.Count(len(run.Cycles), "cycle", "cycles"), rounded(length(run))))
 	c.fact("Time", timeSpent(run))
 	c.fact("Taps", taps(run))
+	if n := len(run.Incidents); n > 0 {
+		c.fact("Incidents", fmt.Sprintf("%d, which %s", n, cause(run.Incidents).cost()))
+	}
 	c.fact("Not measured", strings.Join(unmeasured(run), "; "))
 	c.fact("Result", filepath.Join(dir, "result.json"))
 }
@@ -135,13 +139,14 @@ func timeSpent(run event.Run) string {
 }
 
 func taps(run event.Run) string {
-	var taps, retaps, fallbacks int
+	var taps, retaps, fallbacks, popups int
 	for _, cycle := range run.Cycles {
 		for _, r := range cycle.Results {
-			taps, retaps, fallbacks = taps+r.Taps, retaps+r.Retaps, fallbacks+r.Fallbacks
+			taps, retaps, fallbacks, popups = taps+r.Taps, retaps+r.Retaps, fallbacks+r.Fallbacks, popups+r.Popups
 		}
 	}
-	return fmt.Sprintf("%d, with %s and %s to a point", taps, verdict.Count(retaps, "repeat", "repeats"), verdict.Count(fallbacks, "fallback", "fallbacks"))
+	return fmt.Sprintf("%d, with %s and %s to a point; %s closed", taps,
+		verdict.Count(retaps, "repeat", "repeats"), verdict.Count(fallbacks, "fallback", "fallbacks"), verdict.Count(popups, "popup", "popups"))
 }
 
 func rounded(d time.Duration) time.Duration {

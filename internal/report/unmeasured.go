@@ -28,7 +28,14 @@ func unmeasured(run event.Run) []string {
 	if len(never) > 0 {
 		out = append(out, fmt.Sprintf("%s that the machine never judged: %s", verdict.Count(len(never), "case", "cases"), some(never)))
 	}
-	if left := run.Plan.Cycles - len(run.Cycles); left > 0 {
+	if n := run.Count(event.LogLost); n > 0 {
+		out = append(out, "the game's log, which was lost for "+verdict.Count(n, "result", "results"))
+	}
+	if n := len(run.Pauses); n > 0 {
+		out = append(out, fmt.Sprintf("%v during which the run lay stopped (resumed %s)", rounded(paused(run)), verdict.Count(n, "time", "times")))
+	}
+	// Beside an end time, a number of cycles is only a cap.
+	if left := run.Plan.Cycles - len(run.Cycles); left > 0 && run.Plan.Until.IsZero() {
 		out = append(out, verdict.Count(left, "planned cycle", "planned cycles")+" that never began")
 	}
 	return append(out, "warnings in the log, frame times, memory and battery")

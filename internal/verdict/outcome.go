@@ -54,6 +54,8 @@ func Conclude(run event.Run) Conclusion {
 		against(Inconclusive, "the run has not ended")
 	case run.End.Cut != "":
 		against(Inconclusive, "the run was cut short: "+run.End.Cut)
+	case run.Count(event.RunCutShort) > 0:
+		against(Inconclusive, Count(run.Count(event.RunCutShort), "case", "cases")+" never began because the run was stopped")
 	}
 	abandoned := 0
 	for _, cycle := range run.Cycles {

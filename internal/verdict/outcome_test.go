@@ -28,6 +28,7 @@ func TestOutcome(t *testing.T) {
 		"an abandoned cycle":     {func(r *event.Run) { r.Cycles[0].Abandoned = true }, Inconclusive},
 		"no cycle":               {func(r *event.Run) { r.Cycles, r.Gates.Passes = nil, 0 }, Inconclusive},
 		"cut short":              {func(r *event.Run) { r.End.Cut = "why" }, Inconclusive},
+		"stopped and resumed":    {func(r *event.Run) { r.Cycles[0] = cycle(event.AnchorMatched, event.RunCutShort) }, Inconclusive},
 		"killed":                 {func(r *event.Run) { r.End = nil }, Inconclusive},
 	} {
 		run := event.Run{Cycles: []event.Cycle{good, good}, End: &event.RunEnded{}}

@@ -97,3 +97,18 @@ CREATE TABLE incidents (
     FOREIGN KEY (run, cycle) REFERENCES cycles
 ) STRICT;
 CREATE INDEX incidents_by_run ON incidents (run);
+
+CREATE TABLE pauses (
+    n       INTEGER PRIMARY KEY,
+    run     INTEGER NOT NULL REFERENCES runs,
+    stopped INTEGER NOT NULL,
+    resumed INTEGER NOT NULL
+) STRICT;
+
+-- A run has orders before it has a row in runs.
+CREATE TABLE orders (
+    n        INTEGER PRIMARY KEY,
+    id       TEXT    NOT NULL UNIQUE,
+    document TEXT    NOT NULL, -- record.Orders, as JSON
+    finished INTEGER NOT NULL DEFAULT 0
+) STRICT;

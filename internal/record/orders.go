@@ -1,0 +1,58 @@
+package record
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"midwatch/internal/event"
+)
+
+// Orders are what a run was asked to do, kept so that it can be resumed. They
+// are stored before anything is started, and hold no secret.
+type Orders struct {
+	Suite     string // tells the suites that share a data folder apart
+	SuiteHash string
+	Platform  string
+	Plan      event.Plan
+	Flags     map[string][]string // those that were given, by name
+	Values    map[string]string   // given for the suite's variables
+	Withheld  []string            // variables whose values are not kept
+}
+
+// ErrNoRun says that no run is unfinished.
+var ErrNoRun = errors.New("no run is unfinished")
+
+// Unfinished returns the suite's latest run that [Journal.Finish] has not
+// closed, on the given platform or, if that is empty, on any.
+func (s *Store) Unfinished(ctx context.Context, suite, platform string) (id string, orders Orders, err error) {
+	var document []byte
+	err = s.db.QueryRowContext(ctx, `SELECT id, document FROM orders
+		WHERE NOT finished AND document ->> 'Suite' = ? AND ? IN ('', document ->> 'Platform') ORDER BY n DESC LIMIT 1`,
+		suite, platform).Scan(&id, &document)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", orders, ErrNoRun
+	}
+	if err == nil {
+		err = json.Unmarshal(document, &orders)
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot read the record in %s: %w", s.dir, err)
+	}
+	return id, orders, err
+}
+
+func (j *Journal) writeOrders(ctx context.Context, orders Orders) error {
+	document, err := json.Marshal(orders)
+	if err != nil {
+		return err
+	}
+	return j.commit(ctx, func(w *writer) { w.exec(`INSERT INTO orders (id, document) VALUES (?, ?)`, j.ID, string(document)) })
+}
+
+// Finish notes that the run has nothing left to do, its report included.
+func (j *Journal) Finish(ctx context.Context) error {
+	return j.commit(ctx, func(w *writer) { w.exec(`UPDATE orders SET finished = 1 WHERE id = ?`, j.ID) })
+}

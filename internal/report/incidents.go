@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// A cause is the incidents that share one.
+type cause []event.Incident
+
+// byCause groups incidents, those that lost the most cases first.
+func byCause(incidents []event.Incident) []cause {
+	var causes []cause
+	for _, incident := range incidents {
+		i := slices.IndexFunc(causes, func(c cause) bool { return c[0].Cause == incident.Cause })
+		if i < 0 {
+			i, causes = len(causes), append(causes, nil)
+		}
+		causes[i] = append(causes[i], incident)
+	}
+	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Compare(b.total().CasesLost, a.total().CasesLost) })
+	return causes
+}
+
+func (c cause) total() (sum event.Incident) {
+	for _, i := range c {
+		sum.CasesLost, sum.CyclesLost, sum.Took = sum.CasesLost+i.CasesLost, sum.CyclesLost+i.CyclesLost, sum.Took+i.Took
+	}
+	return sum
+}
+
+func (c cause) cost() string {
+	sum := c.total()
+	return fmt.Sprintf("lost %s, %s and %v", verdict.Count(sum.CasesLost, "case", "cases"), verdict.Count(sum.CyclesLost, "cycle", "cycles"), rounded(sum.Took))
+}
+
+// remedies says which rungs were tried, and how often each worked.
+func (c cause) remedies() string {
+	var order []event.Rung
+	tried, worked := map[event.Rung]int{}, map[event.Rung]int{}
+	for _, i := range c {
+		worked[i.Worked]++
+		for _, rung := range i.Rungs {
+			if tried[rung]++; tried[rung] == 1 {
+				order = append(order, rung)
+			}
+		}
+	}
+	parts := each(order, func(r event.Rung) string { return fmt.Sprintf("%s worked %d of %d", r, worked[r], tried[r]) })
+	switch unmended := worked[""]; {
+	case len(parts) == 0:
+		return "nothing was tried"
+	case unmended > 0:
+		parts = append(parts, "nothing worked "+verdict.Count(unmended, "time", "times"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// place says where an incident began.
+func place(i event.Incident) string {
+	if i.Case == "" {
+		return fmt.Sprintf("cycle %d", i.Cycle)
+	}
+	return fmt.Sprintf("cycle %d, at %s", i.Cycle, Plain(i.Case))
+}
+
+// incidents lists a run's incidents by cause. Its files are in dir.
+func (c console) incidents(run event.Run, dir string) {
+	for _, group := range byCause(run.Incidents) {
+		first := group[0]
+		c.print(fmt.Sprintf("%s  %s, %s (first in %s)\n", c.paint(event.Skip, "INCIDENT"), first.Cause, verdict.Count(len(group), "time", "times"), place(first)))
+		c.paragraph(10, group.remedies()+"; "+group.cost())
+		if n := len(first.Film); n > 0 {
+			c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, first.Film[n-1])) + "\n")
+		}
+	}
+	if len(run.Incidents) > 0 {
+		c.print("\n")
+	}
+}
+
+// incident shows one as it happens.
+func (c console) incident(i event.Incident) {
+	ladder := "nothing was tried"
+	if len(i.Rungs) > 0 {
+		tried := strings.Join(each(i.Rungs, func(r event.Rung) string { return string(r) }), ", ")
+		ladder = fmt.Sprintf("tried %s; %s worked", tried, cmp.Or(i.Worked, "nothing"))
+	}
+	c.print(fmt.Sprintf("cycle %d  %s  %s  %s\n", i.Cycle, c.paint(event.Skip, "INCIDENT"), cmp.Or(Plain(i.Case), "-"), i.Cause))
+	c.paragraph(4, ladder+"; "+cause{i}.cost())
+}
+
+// paused is how long a run lay stopped before it was resumed.
+func paused(run event.Run) (d time.Duration) {
+	for _, p := range run.Pauses {
+		d += p.Until.Sub(p.From)
+	}
+	return d
+}
