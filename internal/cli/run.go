@@ -72,8 +72,7 @@ func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
 	if f.resume {
 		return f.recall(cmd)
 	}
-	f.orders.Plan, err = f.plan(cmd, time.Now())
-	return err
+	return nil
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
@@ -92,6 +91,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if f.resume {
 		f.orders.Plan = f.replan(f.orders.Plan, time.Now())
 	} else {
+		if f.orders.Plan, err = f.plan(cmd, time.Now()); err != nil {
+			return err
+		}
 		f.orders.SuiteHash, f.orders.Platform = s.Hash, platform.Name
 		f.keepArguments(cmd, s.Secrets)
 	}

@@ -30,12 +30,16 @@ func (j *Journal) Append(ctx context.Context, e event.Event) error {
 // commit runs a transaction, drawing on the reserve if the disk is full.
 func (j *Journal) commit(ctx context.Context, write func(*writer)) error {
 	err := j.transact(ctx, write)
-	for outOfSpace(err) && j.reserve.give() {
+	retry := func() error {
 		// The write-ahead log takes far more space for an event than the database
 		// does, and is only reused once it has been copied there.
-		if _, err = j.db.ExecContext(ctx, `PRAGMA wal_checkpoint`); err == nil {
-			err = j.transact(ctx, write)
+		if _, err := j.db.ExecContext(ctx, `PRAGMA wal_checkpoint`); err != nil {
+			return err
 		}
+		return j.transact(ctx, write)
+	}
+	if outOfSpace(err) {
+		err = j.reserve.spend(retry)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the record: %w", err)

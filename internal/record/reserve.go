@@ -1,9 +1,9 @@
 package record
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"os"
 
 	"modernc.org/sqlite"
@@ -24,35 +24,50 @@ type reserve string
 // fill takes the space, or half of what is left on a disk that has less. A
 // run is better off without a reserve than not run, so this cannot fail.
 func (r reserve) fill() {
-	f, err := os.Create(string(r))
+	if r.grow(reserveSize); r.size() < reserveSize {
+		_ = os.Truncate(string(r), r.size()/2)
+	}
+}
+
+func (r reserve) size() int64 {
+	info, err := os.Stat(string(r))
 	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// grow brings the reserve as near to a size as the disk allows.
+func (r reserve) grow(size int64) {
+	missing := size - r.size()
+	if missing <= 0 {
 		return
 	}
-	defer f.Close()
-	slice := make([]byte, reserveSlice)
-	_, _ = rand.Read(slice) // zeros take no space on a disk that compresses
-	for size := int64(0); size < reserveSize; size += reserveSlice {
-		if _, err := f.Write(slice); err != nil {
-			_ = f.Truncate(size / 2)
-			return
-		}
+	if f, err := os.OpenFile(string(r), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
+		// Zeros would take no space on a disk that compresses.
+		_, _ = io.CopyN(f, rand.NewChaCha8([32]byte{}), missing)
+		_ = f.Close()
 	}
 }
 
-// give frees a slice, and reports whether there was one.
-func (r reserve) give() bool {
-	info, err := os.Stat(string(r))
-	return err == nil && info.Size() > 0 && os.Truncate(string(r), max(0, info.Size()-reserveSlice)) == nil
-}
-
-// spend repeats a file operation that fails, for as long as space can be
-// freed. It does not ask why: systems have many names for a full disk.
+// spend repeats an operation that fails, freeing a slice each time, and then
+// takes back what was not used. It does not ask why the operation failed:
+// systems have many names for a full disk.
 func (r reserve) spend(try func() error) error {
-	for {
-		if err := try(); err == nil || !r.give() {
-			return err
-		}
+	err := try()
+	if err == nil {
+		return nil
 	}
+	size := r.size()
+	defer r.grow(size)
+	for err != nil && size > 0 {
+		size = max(0, size-reserveSlice)
+		if os.Truncate(string(r), size) != nil {
+			break
+		}
+		err = try()
+	}
+	return err
 }
 
 // A spender writes to a file, drawing on the reserve.
