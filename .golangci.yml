@@ -107,7 +107,7 @@ linters:
           list-mode: lax
           files: ["**/internal/demo/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/device, midwatch/internal/engine, midwatch/internal/demo]
+          allow: [midwatch/internal/device, midwatch/internal/engine, midwatch/internal/demo, midwatch/internal/event, midwatch/internal/record, midwatch/internal/suite]
 
 formatters:
   enable: [gofmt]

@@ -1,35 +1,47 @@
 package cli
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/demo"
-	"midwatch/internal/demo/game"
-	"midwatch/internal/engine"
+	"midwatch/internal/demo/audit"
+	"midwatch/internal/demo/fault"
 	"midwatch/internal/report"
 	"midwatch/internal/suite"
 )
+
+// faultyCycles show several rungs of the ladder in under a minute.
+const faultyCycles = 4
 
 func demoCommand() *cobra.Command {
 	var (
 		flags  runFlags
 		export string
+		faults bool
+		seed   uint64
 	)
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Run the bundled game and its suite",
 		Long: "Run the bundled game and its suite. It needs no display and nothing else installed.\n" +
 			"With --platform window, the game opens a real window on Linux.",
-		Example: "  midwatch demo\n  midwatch demo --export my-suite && midwatch run my-suite",
+		Example: "  midwatch demo\n  midwatch demo --faults --seed 7\n  midwatch demo --export my-suite && midwatch run my-suite",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if export == "" {
-				return runDemo(cmd, &flags)
+			switch changed := cmd.Flags().Changed; {
+			case faults:
+				if !changed("cycles") {
+					flags.cycles = faultyCycles
+				}
+				return runDemo(cmd, &flags, &fault.Plan{Seed: seed, Every: 1})
+			case changed("seed"):
+				return errors.New("--seed chooses the faults, so it needs --faults")
+			case export == "":
+				return runDemo(cmd, &flags, nil)
 			}
 			if err := demo.Export(export); err != nil {
 				return err
@@ -40,18 +52,15 @@ func demoCommand() *cobra.Command {
 	}
 	flags.register(cmd, 2, "a folder in the user's cache")
 	cmd.Flags().StringVar(&export, "export", "", "write the demo's suite to `DIR`, as a starting point, and run nothing")
+	cmd.Flags().BoolVar(&faults, "faults", false,
+		fmt.Sprintf("give the game a fault in each cycle (%d by default), and compare the verdicts with its own journal", faultyCycles))
+	cmd.Flags().Uint64Var(&seed, "seed", 8, "choose the faults by this `NUMBER`")
+	cmd.MarkFlagsMutuallyExclusive("export", "faults")
 	cmd.AddCommand(demoGameCommand())
 	return cmd
 }
 
-func runDemo(cmd *cobra.Command, flags *runFlags) error {
-	if flags.data = cmp.Or(flags.data, os.Getenv("MIDWATCH_DATA")); flags.data == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return fmt.Errorf("%w; choose a folder for the results with --data", err)
-		}
-		flags.data = filepath.Join(cache, "midwatch", "demo")
-	}
+func runDemo(cmd *cobra.Command, flags *runFlags, plan *fault.Plan) error {
 	dir, err := os.MkdirTemp("", "midwatch-demo-")
 	if err != nil {
 		return err
@@ -60,7 +69,41 @@ func runDemo(cmd *cobra.Command, flags *runFlags) error {
 	if err := demo.Export(dir); err != nil {
 		return err
 	}
-	return flags.run(cmd, []string{dir})
+	if plan == nil {
+		return flags.run(cmd, []string{dir})
+	}
+	journal := fault.Journal(dir)
+	if err := errors.Join(journal.SetPlan(*plan), os.Setenv(demo.EnvJournal, dir)); err != nil {
+		return err
+	}
+	err = flags.run(cmd, []string{dir})
+	// The journal of the cycles before a --resume went with their folder.
+	if s, ran := errors.AsType[status](err); !flags.resume && (err == nil || ran && s != statusUsage) {
+		if err := auditDemo(cmd, flags, journal); err != nil {
+			complain(cmd.ErrOrStderr(), err)
+		}
+	}
+	return err
+}
+
+// auditDemo prints the verdicts beside the game's journal, which lies in the suite's folder.
+func auditDemo(cmd *cobra.Command, flags *runFlags, journal fault.Journal) error {
+	ctx, cancel := errand(cmd.Context())
+	defer cancel()
+	s, err := flags.load([]string{string(journal)})
+	if err != nil {
+		return err
+	}
+	night, err := audit.Run(ctx, s, flags.data, journal)
+	if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if flags.json {
+		out = cmd.ErrOrStderr()
+	}
+	_, err = fmt.Fprintf(out, "\nAgainst the game's own journal:\n%s", night)
+	return err
 }
 
 func demoGameCommand() *cobra.Command {
@@ -75,7 +118,7 @@ func demoGameCommand() *cobra.Command {
 			if !ok {
 				return fmt.Errorf("--size %q is not a size such as 1920x1080", size)
 			}
-			return engine.Run(cmd.Context(), game.New(game.Options{Size: pixels, Log: cmd.OutOrStdout()}), engine.Options{Title: "Skyforge"})
+			return demo.Play(cmd.Context(), pixels, cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&size, "size", "1280x720", "the size of the picture, as `WxH`")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"midwatch/internal/demo/fault"
 	"midwatch/internal/demo/game"
 	"midwatch/internal/engine"
 )
@@ -39,7 +40,8 @@ func tour() []stop {
 		{tap: "settings", crop: "settings-title volume music-on:switch-on"},
 		{tap: "music-on", crop: "music-off:switch-off"},
 		{tap: "close"},
-		{tap: "play", crop: "recall mine forge chest bag shop emberpeak"},
+		{tap: "play", crop: "reward-title later"},
+		{tap: "later", crop: "recall mine forge chest bag shop emberpeak"},
 		{input: []engine.Input{{Action: engine.Press, At: image.Pt(900, 130)}, {Action: engine.Release, At: image.Pt(500, 130)}}, crop: "starfall"},
 		{tap: "chest", crop: "collect"},
 		{tap: "collect"},
@@ -57,7 +59,7 @@ func tour() []stop {
 // cropImages plays the game on simulated time and cuts the images out of its
 // frames, so that they always match it.
 func cropImages() (map[string][]byte, error) {
-	g := game.New(game.Options{})
+	g := game.New(game.Options{Trouble: fault.New(fault.Fault{Kind: fault.KnownPopup, At: "EnterWorld"})})
 	var now time.Duration
 	play := func(inputs ...engine.Input) {
 		g.Update(now, inputs)

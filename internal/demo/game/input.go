@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"midwatch/internal/demo/fault"
 	"midwatch/internal/device"
 	"midwatch/internal/engine"
 )
@@ -17,6 +18,9 @@ type touch struct {
 }
 
 func (g *Game) handle(in engine.Input) {
+	if g.cover != fault.None && (in.Action == engine.Wheel || in.Action == engine.Typed) {
+		return
+	}
 	at := g.view.toLayout(in.At)
 	switch in.Action {
 	case engine.Press:
@@ -78,6 +82,10 @@ func (g *Game) release() {
 
 func (g *Game) key(k device.Key) {
 	switch {
+	case g.cover != fault.None:
+		if k == device.Back {
+			g.dismiss()
+		}
 	case k == device.Back:
 		g.back()
 	case g.place == naming && k == "backspace":

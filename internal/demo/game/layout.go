@@ -36,6 +36,7 @@ func (g *Game) layout() *scene {
 	if g.now < g.toastUntil {
 		s.show(rect(450, 18, 380, 44), look{style: plateStyle, text: g.toast, tint: amber})
 	}
+	g.layCover(s)
 	return s
 }
 
@@ -72,10 +73,14 @@ func (g *Game) layDialog(s *scene, box image.Rectangle, name string, title look)
 }
 
 func (g *Game) layPanel(s *scene, box image.Rectangle, name string, title look) {
+	layBoard(s, box, name, title)
+	s.round("close", box.Max.X-14, box.Min.Y+14, 24, closeIcon, red, g.back)
+}
+
+func layBoard(s *scene, box image.Rectangle, name string, title look) {
 	s.show(box, look{style: panelStyle})
 	title.style = ribbonStyle
 	s.add(widget{name: name + "-title", box: rect(box.Min.X+box.Dx()/2-140, box.Min.Y-26, 280, 58), look: title})
-	s.round("close", box.Max.X-14, box.Min.Y+14, 24, closeIcon, red, g.back)
 }
 
 func (s *scene) live() []widget { return s.widgets[s.veiled:] }

@@ -1,6 +1,11 @@
 package game
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+
+	"midwatch/internal/demo/fault"
+)
 
 // A place is a screen or a dialog, named as in the log.
 type place string
@@ -35,7 +40,7 @@ func (p place) parent() place {
 
 func (g *Game) enter(p place) {
 	g.logf(debug, "assets", "atlas ui/%s ready", strings.ToLower(string(p)))
-	g.logf(info, "game", "state %s -> %s", g.place, p)
+	g.attest(fault.Entered, string(p), "game", fmt.Sprintf("state %s -> %s", g.place, p))
 	g.place, g.entered = p, g.now
 	g.touch = touch{} // a press does not carry over to whatever now lies under it
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"midwatch/internal/demo/fault"
 )
 
 const giftGold = 100
@@ -14,6 +16,9 @@ func (g *Game) start() {
 	g.logf(info, "engine", "Skyforge 1.0 starting at %dx%d", g.view.size.X, g.view.size.Y)
 	for _, bundle := range []string{"fonts", "sky", "islands", "heroes"} {
 		g.logf(debug, "assets", "bundle %s loaded", bundle)
+	}
+	if g.trouble.Strike(fault.AtLoad) == fault.Warning {
+		g.logf(warning, "render", "texture sky/cloud_2 has no mipmaps; falling back to level 0")
 	}
 	g.send("Login", "account=guest", func() reply {
 		return reply{fields: fmt.Sprintf("name=%q gold=%d", g.name, g.gold), next: lobby}

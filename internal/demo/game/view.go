@@ -66,6 +66,10 @@ func (v *view) sprite(l look) *paint.Sprite {
 
 // Draw paints the game as it is now.
 func (g *Game) Draw(frame *image.RGBA) {
+	if g.black {
+		draw.Draw(frame, frame.Rect, image.Black, image.Point{}, draw.Src)
+		return
+	}
 	g.view.sky.Draw(frame, frame.Rect.Min)
 	s := g.layout()
 	for i, w := range s.widgets {

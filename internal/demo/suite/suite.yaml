@@ -59,12 +59,17 @@ screens:
     steps: [{tap: shop}, {expect: {state: Shop}}]
     leave: [{key: back}, {expect: {state: World}}]
 
+# Closed whenever they show, and counted. Any other is met with Back, and then
+# with a relaunch.
+popups:
+  - {see: reward-title, steps: [{tap: later}]}
+
 # Steps that cases share, with `do:`.
 routines:
   order-first-offer: [{tap: buy-first}, {see: confirm}]
 
 # Skyforge answers at once. For a real game, start without this line.
-limits: {find: 3s, within: 3s, react: 500ms, launch: 20s, case: 30s, cycle: 5m}
+limits: {find: 3s, within: 3s, react: 500ms, stall: 2s, launch: 20s, case: 30s, cycle: 5m}
 
 # A cycle with fewer PASS than this is never reported as passed.
 gates: {passes: 1}

@@ -23,10 +23,10 @@
     - expect: {rpc: ListMail, with: unread=1}
     - see: mail-title
 
-# With no `at`, a case follows on from the one before.
 - id: claim-gift
   title: The letter's gift can be claimed once
   tags: [lobby, mail]
+  at: mail
   steps:
     - tap: {target: claim, once: true}
     - expect: {rpc: ClaimMail, with: gift=100}

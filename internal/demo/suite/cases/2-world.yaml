@@ -53,6 +53,8 @@
     - expect: {rpc: Explore, with: region=east}
     - see: starfall
 
+# With no `at`, a case follows on from the one before, and is lost with it.
+# Keep such chains short.
 - id: sail-to-starfall
   title: Sailing to the far island
   tags: [world, travel]
