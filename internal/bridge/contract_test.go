@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 
 func open(tb testing.TB, game process.Spec) *bridge.Device {
 	tb.Helper()
-	dev, err := bridge.Open(tb.Context(), game)
+	dev, err := bridge.Open(game, "")
 	if err != nil {
 		tb.Fatal(err)
 	}

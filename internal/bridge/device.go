@@ -3,6 +3,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"midwatch/internal/bridge/wire"
 	"midwatch/internal/device"
@@ -17,13 +19,18 @@ import (
 	"midwatch/internal/event"
 )
 
+// doubt is how long a game with a stopped process gets to answer a ping: the
+// process may be only a helper.
+const doubt = 500 * time.Millisecond
+
 // A Device launches a game that carries a bridge, and sees and plays it through
 // that alone.
 type Device struct {
-	spec   process.Spec
-	output *process.Output
-	game   *process.Process // nil when stopped
-	link   *link            // to game
+	spec    process.Spec
+	scratch string
+	output  *process.Output
+	game    *process.Process // nil when stopped
+	link    *link            // to game
 }
 
 var (
@@ -32,12 +39,14 @@ var (
 	_ device.Prober  = (*Device)(nil)
 )
 
-// Open prepares to run the game. Nothing starts until [Device.Launch].
-func Open(_ context.Context, spec process.Spec) (*Device, error) {
+// Open prepares to run the game. Nothing starts until [Device.Launch]. The
+// bridge's folders are made in scratch, or if that is empty in the system's
+// temporary folder.
+func Open(spec process.Spec, scratch string) (*Device, error) {
 	if len(spec.Command) == 0 {
 		return nil, errors.New("a bridge needs the command that starts the game")
 	}
-	return &Device{spec: spec, output: process.NewOutput()}, nil
+	return &Device{spec: spec, scratch: cmp.Or(scratch, os.TempDir()), output: process.NewOutput()}, nil
 }
 
 // Name implements [device.Device].
@@ -54,7 +63,7 @@ func (d *Device) Launch(ctx context.Context, how device.Launch) (<-chan event.Ex
 	}
 	// A folder for each launch holds nothing from an earlier game. Its path is
 	// made absolute because the game has a working folder of its own.
-	parent, err := filepath.Abs(os.TempDir())
+	parent, err := filepath.Abs(d.scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +129,20 @@ func (d *Device) Capture(ctx context.Context, frame *image.RGBA) error {
 
 // Ping implements [device.Prober].
 func (d *Device) Ping(ctx context.Context) error {
-	_, _, err := d.call(ctx, wire.Request{Op: wire.Ping})
+	asking, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	game := d.game
+	suspended := func() bool { return game != nil && game.Suspended() }
+	watch := time.AfterFunc(doubt, func() {
+		if suspended() {
+			giveUp()
+		}
+	})
+	defer watch.Stop()
+	_, _, err := d.call(asking, wire.Request{Op: wire.Ping})
+	if err != nil && asking.Err() != nil && (ctx.Err() == nil || suspended()) {
+		return device.ErrSuspended
+	}
 	return err
 }
 

@@ -97,7 +97,7 @@ func (c *conn) learnServer(screen int) error {
 
 	// The extensions' own Init functions write to maps that the readers of all
 	// connections share, only to decode events and errors that never come here.
-	for name, needed := range map[string]bool{"XTEST": true, "XKEYBOARD": true, "X-Resource": false, "MIT-SHM": false} {
+	for name, needed := range map[string]bool{"XTEST": true, "XKEYBOARD": true, "X-Resource": false, "MIT-SHM": false, "DPMS": false} {
 		extension, err := xproto.QueryExtension(c.x, uint16(len(name)), name).Reply()
 		switch {
 		case err != nil:

@@ -21,4 +21,9 @@ type Config struct {
 	// Screen is the size of the private display that is started when the host
 	// has none and Headless is zero. Zero means 1920x1080.
 	Screen image.Point
+	// Scratch is the folder for a private display's files; see [Sweep]. Empty
+	// means the system's temporary folder.
+	Scratch string
+	// ServerEnv is added to a private display's environment.
+	ServerEnv []string
 }

@@ -8,7 +8,10 @@ import (
 	"image"
 	"os"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/jezek/xgb/xproto"
 
 	"midwatch/internal/device"
 	"midwatch/internal/device/process"
@@ -20,9 +23,9 @@ import (
 const poll = 4 * time.Millisecond
 
 // A Device is an X display and the game on it. It implements [device.Device],
-// [device.Hoverer] and [device.Prober].
+// [device.Hoverer], [device.Prober], [device.Waker] and [device.Repairer].
 type Device struct {
-	spec    process.Spec
+	config  Config
 	private image.Point // the size of the private display; zero on the user's own
 	out     *process.Output
 
@@ -30,16 +33,30 @@ type Device struct {
 	server  *xvfb // nil on the user's display
 	conn    *conn // nil while disconnected
 	game    *process.Process
-	moved   time.Time // when the pointer was last moved
+	moved   time.Time     // when the pointer was last moved
+	shown   xproto.Window // the game's main window when it was last seen
+}
+
+// SharedDisplay names the user's display, the same however DISPLAY spells it. It
+// is empty if the game gets a private one.
+func (c Config) SharedDisplay() string {
+	name := os.Getenv("DISPLAY")
+	if c.Headless != (image.Point{}) {
+		return ""
+	}
+	// The screens of one display share a pointer and a keyboard.
+	if a, err := (display{name: name}).address(); err == nil {
+		return fmt.Sprintf("%s:%d", strings.TrimPrefix(a.host, "localhost"), a.number)
+	}
+	return name
 }
 
 // Open connects to the user's display, or starts a private one.
 func Open(ctx context.Context, config Config) (*Device, error) {
-	d := &Device{spec: config.Spec, private: config.Headless, out: process.NewOutput()}
-	if os.Getenv("DISPLAY") == "" {
+	d := &Device{config: config, out: process.NewOutput()}
+	if config.SharedDisplay() == "" {
 		d.private = cmp.Or(config.Headless, config.Screen, image.Pt(1920, 1080))
-	}
-	if !d.isPrivate() {
+	} else {
 		d.display = userDisplay()
 	}
 	if err := d.connect(ctx); err != nil {
@@ -52,7 +69,7 @@ func (d *Device) isPrivate() bool { return d.private != image.Point{} }
 
 func (d *Device) connect(ctx context.Context) (err error) {
 	if d.isPrivate() {
-		if d.server, err = startXvfb(ctx, d.private); err != nil {
+		if d.server, err = startXvfb(ctx, d.private, d.config); err != nil {
 			return err
 		}
 		d.display = d.server.display
@@ -74,12 +91,22 @@ func (d *Device) disconnect(ctx context.Context) (err error) {
 	return err
 }
 
-// repair connects afresh, to a new server if it is private, unless all is well.
-func (d *Device) repair(ctx context.Context) error {
-	if d.conn != nil {
-		if err := d.conn.sync(ctx); !errors.Is(err, device.ErrLost) {
-			return err
-		}
+// Check implements [device.Repairer].
+func (d *Device) Check(ctx context.Context) error {
+	if d.conn == nil {
+		return fmt.Errorf("%w: there is no connection to display %s", device.ErrLost, d.display.name)
+	}
+	return d.conn.sync(ctx)
+}
+
+// Repair implements [device.Repairer]. Unless the server is well, it connects
+// afresh, to a new server if it is private.
+func (d *Device) Repair(ctx context.Context) error {
+	if err := d.Stop(ctx); err != nil {
+		return err
+	}
+	if err := d.Check(ctx); !errors.Is(err, device.ErrLost) {
+		return err
 	}
 	err := d.disconnect(ctx)
 	if err == nil {
@@ -105,13 +132,10 @@ func (d *Device) Output() device.Log { return d.out }
 // Launch implements [device.Device]. The game is ready once it has a window
 // with the keyboard's focus.
 func (d *Device) Launch(ctx context.Context, how device.Launch) (<-chan event.Exit, error) {
-	if err := d.Stop(ctx); err != nil {
+	if err := d.Repair(ctx); err != nil {
 		return nil, err
 	}
-	if err := d.repair(ctx); err != nil {
-		return nil, err
-	}
-	spec := d.spec
+	spec := d.config.Spec
 	spec.Env = slices.Concat(x11Env(), spec.Env, d.display.env(), how.Env)
 	var err error
 	if d.game, err = process.Start(spec, d.out); err != nil {
@@ -139,10 +163,10 @@ func (d *Device) awaitWindow(ctx context.Context) error {
 		// Noted before the look, so that a game which ended because the
 		// display did is not blamed.
 		ended := d.ended()
-		_, err := d.reach(ctx)
+		v, err := d.reach(ctx)
 		switch {
 		case err == nil:
-			return nil
+			return d.checkFit(v)
 		case errors.Is(err, device.ErrLost):
 			return err
 		case ended:
@@ -154,6 +178,17 @@ func (d *Device) awaitWindow(ctx context.Context) error {
 			return fmt.Errorf("%w (%w)", obstacle, err)
 		}
 	}
+}
+
+// checkFit refuses a window that a private display cannot show. A part of each
+// picture would be black, and the images there would take the blame.
+func (d *Device) checkFit(v view) error {
+	size := v.main.area.Size()
+	if !d.isPrivate() || size.X <= d.private.X && size.Y <= d.private.Y {
+		return nil
+	}
+	return fmt.Errorf("the game's %dx%d window does not fit the %dx%d private display: set `headless: %dx%d`, or have the game open a smaller window",
+		size.X, size.Y, d.private.X, d.private.Y, max(size.X, d.private.X), max(size.Y, d.private.Y))
 }
 
 func (d *Device) ended() bool {
@@ -191,7 +226,7 @@ func (d *Device) Stop(ctx context.Context) error {
 	if err := d.game.Stop(ctx); err != nil {
 		return err
 	}
-	d.game = nil
+	d.game, d.shown = nil, xproto.WindowNone
 	d.conn.returnKeys()
 	d.conn.flush(ctx)
 	return nil

@@ -20,3 +20,9 @@ type Device struct {
 func Open(context.Context, Config) (*Device, error) {
 	return nil, fmt.Errorf("the desktop back end runs on Linux, not on %s: give the platform a `bridge: {command: [...]}` instead", runtime.GOOS)
 }
+
+// SharedDisplay returns nothing on this system.
+func (Config) SharedDisplay() string { return "" }
+
+// Sweep has nothing to do on this system.
+func Sweep(context.Context, string) {}

@@ -131,6 +131,11 @@ func (d *Device) keysFor(ctx context.Context, syms []xproto.Keysym, least int, m
 // key's symbol up only when it reads the key, so until then that must not change.
 func (d *Device) awaitKeysRead(ctx context.Context) error {
 	err := d.Ping(ctx) // it queues behind the keys
+	for errors.Is(err, device.ErrSuspended) {
+		if err = d.pause(ctx, pingRecheck); err == nil {
+			err = d.Ping(ctx)
+		}
+	}
 	if errors.Is(err, errors.ErrUnsupported) {
 		return d.pause(ctx, readTime)
 	}

@@ -69,7 +69,7 @@ func privateDesk(tb testing.TB, game process.Spec, size image.Point) *desk {
 // userDesk has a display that the device did not start.
 func userDesk(t *testing.T, game process.Spec) *desk {
 	k := newDesk(t)
-	server, err := startXvfb(k.ctx, image.Pt(640, 480))
+	server, err := startXvfb(k.ctx, image.Pt(640, 480), Config{})
 	k.must(err)
 	t.Cleanup(func() { k.must(server.stop(context.WithoutCancel(k.ctx))) })
 	t.Setenv("DISPLAY", server.name)

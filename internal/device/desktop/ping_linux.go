@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/jezek/xgb/xproto"
+
+	"midwatch/internal/device"
+	"midwatch/internal/device/process"
 )
 
 // pingRecheck is how often a window that has not answered is checked to be
@@ -16,7 +19,7 @@ const pingRecheck = 50 * time.Millisecond
 // Ping implements [device.Prober] with _NET_WM_PING, which a window answers from
 // its event loop, with or without a window manager.
 func (d *Device) Ping(ctx context.Context) error {
-	v, err := d.look(ctx)
+	v, err := d.lookRunning(ctx)
 	if err != nil {
 		return err
 	}
@@ -43,11 +46,29 @@ func (d *Device) Ping(ctx context.Context) error {
 				return nil
 			}
 		case <-recheck.C:
-			if now, err := d.look(ctx); err != nil || !now.holds(v.main.id) {
+			if now, err := d.lookRunning(ctx); err != nil || !now.holds(v.main.id) {
 				return err // a window that is gone reads nothing more
 			}
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
+}
+
+// lookRunning is look for a game that the system has not stopped.
+func (d *Device) lookRunning(ctx context.Context) (view, error) {
+	v, err := d.look(ctx)
+	if (err == nil || errors.Is(err, device.ErrNoGame)) && !d.ended() && d.suspended(v.main) {
+		return view{}, device.ErrSuspended
+	}
+	return v, err
+}
+
+// suspended goes by the window's own process where that is known, since a
+// healthy game may keep a helper stopped.
+func (d *Device) suspended(w window) bool {
+	if i := slices.IndexFunc(w.pids, d.game.Owns); i >= 0 {
+		return process.Stopped(w.pids[i])
+	}
+	return d.game.Suspended()
 }

@@ -33,11 +33,14 @@ func TestLostServerIsReportedAndReplaced(t *testing.T) {
 				defer cancel()
 				return errors.Is(k.Capture(ctx, new(image.RGBA)), device.ErrLost)
 			})
-			for _, err := range []error{k.Send(k.ctx, tap(1, 1)), k.Send(k.ctx, device.Text("a")), k.Hover(k.ctx, image.Pt(1, 1))} {
+			for _, err := range []error{k.Send(k.ctx, tap(1, 1)), k.Send(k.ctx, device.Text("a")), k.Hover(k.ctx, image.Pt(1, 1)),
+				k.Ping(k.ctx), k.Wake(k.ctx), k.Check(k.ctx)} {
 				if !errors.Is(err, device.ErrLost) {
 					t.Errorf("got %v, want ErrLost", err)
 				}
 			}
+			k.must(k.Repair(k.ctx))
+			k.must(k.Check(k.ctx))
 			k.launch()
 			k.must(k.Send(k.ctx, tap(7, 8)))
 			k.await("release 7,8")

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -43,6 +44,9 @@ func (v view) holds(id xproto.Window) bool {
 // call, because games replace, move and resize their windows.
 func (d *Device) look(ctx context.Context) (view, error) {
 	if d.game == nil {
+		if err := d.Check(ctx); errors.Is(err, device.ErrLost) {
+			return view{}, err
+		}
 		return view{}, fmt.Errorf("%w: it is not running", device.ErrNoGame)
 	}
 	v, err := await(ctx, d.conn, d.conn.survey)
@@ -64,6 +68,7 @@ func (d *Device) look(ctx context.Context) (view, error) {
 	if v.main.id == xproto.WindowNone {
 		return view{}, fmt.Errorf("%w: it is running, but shows nothing on display %s", device.ErrNoGame, d.display.name)
 	}
+	d.shown = v.main.id
 	return v, nil
 }
 

@@ -8,7 +8,9 @@ import (
 	"image/color"
 	"image/draw"
 	"math/rand/v2"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -63,9 +65,10 @@ func TestFollowsAReplacedWindow(t *testing.T) {
 func TestWindowOverTheEdgeWithADialog(t *testing.T) {
 	t.Parallel()
 	k := privateDesk(t, idle(), image.Pt(320, 240))
+	k.show(image.Rect(0, 0, 50, 50), red())
+	k.launch()
 	k.show(image.Rect(-21, 100, 400, 300), red())
 	k.show(image.Rect(10, 110, 70, 170), blue())
-	k.launch()
 	want := image.NewRGBA(image.Rect(0, 0, 421, 200))
 	draw.Draw(want, want.Rect, image.Black, image.Point{}, draw.Src)
 	draw.Draw(want, image.Rect(21, 0, 341, 140), image.NewUniform(red()), image.Point{}, draw.Src)
@@ -88,6 +91,42 @@ func TestWindowOverTheEdgeWithADialog(t *testing.T) {
 			t.Errorf("%+v: %v, want ErrRefused", in, err)
 		}
 	}
+}
+
+func TestWindowTooLargeForThePrivateDisplay(t *testing.T) {
+	t.Parallel()
+	k := privateDesk(t, echo.Spec(t), image.Pt(320, 240))
+	if _, err := k.Launch(k.ctx, device.Launch{}); err == nil || !strings.Contains(err.Error(), "headless: 331x240") || k.game != nil {
+		t.Errorf("Launch: %v", err)
+	}
+}
+
+func TestWakeEndsTheScreenSaver(t *testing.T) {
+	t.Parallel()
+	k := privateDesk(t, idle(), image.Pt(320, 240))
+	k.show(image.Rect(0, 0, 100, 100), red())
+	k.launch()
+	xproto.SetScreenSaver(k.other.x, 0, 0, xproto.BlankingNotPreferred, xproto.ExposuresAllowed)
+	k.must(xproto.ForceScreenSaverChecked(k.other.x, xproto.ScreenSaverActive).Check())
+	if k.capture().RGBAAt(5, 5) == red() {
+		t.Fatal("the screen saver hides nothing")
+	}
+	k.must(k.Wake(k.ctx))
+	if got := k.capture().RGBAAt(5, 5); got != red() {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSuspendedGameThatTakesNoPing(t *testing.T) {
+	t.Parallel()
+	k := privateDesk(t, idle(), image.Pt(320, 240))
+	k.show(image.Rect(0, 0, 100, 100), red())
+	k.launch()
+	if err := k.Ping(k.ctx); !errors.Is(err, errors.ErrUnsupported) {
+		t.Fatalf("Ping: %v", err)
+	}
+	k.must(syscall.Kill(k.game.Pid(), syscall.SIGSTOP))
+	k.until("ErrSuspended", func() bool { return errors.Is(k.Ping(k.ctx), device.ErrSuspended) })
 }
 
 func TestForeignWindowIsNotTheGame(t *testing.T) {
@@ -155,6 +194,11 @@ func TestUnderAWindowManager(t *testing.T) {
 	want := image.NewRGBA(image.Rectangle{Max: devicetest.Size()})
 	devicetest.Paint(want, 0)
 	k.until("the picture without its frame", func() bool { return bytes.Equal(k.capture().Pix, want.Pix) })
+
+	k.run("xdotool", "xdotool", "windowminimize", strconv.Itoa(int(k.shown)))
+	k.until("the window to go", func() bool { return errors.Is(k.Capture(k.ctx, new(image.RGBA)), device.ErrNoGame) })
+	k.until("Wake to bring it back", func() bool { return k.Wake(k.ctx) == nil })
+	k.until("the picture again", func() bool { return bytes.Equal(k.capture().Pix, want.Pix) })
 
 	// A second copy of the game is as foreign as any program.
 	v, err := k.look(k.ctx)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"midwatch/internal/device"
@@ -21,6 +22,9 @@ import (
 // xvfbStart is a hundred times what Xvfb takes on an idle machine.
 const xvfbStart = 20 * time.Second
 
+// authorityName starts the name of a private display's cookie file.
+const authorityName = "midwatch-xauthority-%d-"
+
 // An xvfb is a private X server. Only who can read its authority file can
 // connect to it.
 type xvfb struct {
@@ -29,9 +33,9 @@ type xvfb struct {
 	process *process.Process
 }
 
-func startXvfb(ctx context.Context, size image.Point) (*xvfb, error) {
+func startXvfb(ctx context.Context, size image.Point, config Config) (*xvfb, error) {
 	number := freeDisplayNumber()
-	authority, err := writeAuthority(number)
+	authority, err := writeAuthority(config.Scratch, number)
 	if err != nil {
 		return nil, fmt.Errorf("writing the private display's cookie: %w; point TMPDIR at a folder with room", err)
 	}
@@ -41,7 +45,7 @@ func startXvfb(ctx context.Context, size image.Point) (*xvfb, error) {
 		"Xvfb", x.name, "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-noreset",
 		"-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
 		"-s", "0", // no screen saver
-	}}, out)
+	}, Env: config.ServerEnv}, out)
 	if errors.Is(err, exec.ErrNotFound) {
 		err = errors.New("a private display needs Xvfb, which is not on PATH: install it (apt-get install xvfb, or dnf install xorg-x11-server-Xvfb)")
 	}
@@ -66,8 +70,8 @@ func freeDisplayNumber() int {
 	}
 }
 
-func writeAuthority(number int) (path string, err error) {
-	file, err := os.CreateTemp("", "midwatch-xauthority-") // for its owner alone
+func writeAuthority(dir string, number int) (path string, err error) {
+	file, err := os.CreateTemp(dir, fmt.Sprintf(authorityName, number)) // for its owner alone
 	if err != nil {
 		return "", err
 	}
@@ -109,4 +113,22 @@ func (x *xvfb) stop(ctx context.Context) error {
 	err := x.process.Stop(ctx)
 	_ = os.Remove(socketPrefix + strconv.Itoa(x.number)) // only a killed server leaves it
 	return errors.Join(err, os.RemoveAll(x.authority))
+}
+
+// Sweep removes the sockets of the private displays that had their files in
+// the folder, and were killed.
+func Sweep(ctx context.Context, scratch string) {
+	files, _ := os.ReadDir(scratch)
+	for _, file := range files {
+		var a address
+		if _, err := fmt.Sscanf(file.Name(), authorityName, &a.number); err != nil {
+			continue
+		}
+		// The number may have gone to another server since.
+		if socket, err := a.dial(ctx); err == nil {
+			socket.Close()
+		} else if errors.Is(err, syscall.ECONNREFUSED) {
+			_ = os.Remove(socketPrefix + strconv.Itoa(a.number)) // one that stays only takes up its number
+		}
+	}
 }

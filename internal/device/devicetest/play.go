@@ -190,15 +190,7 @@ func frozenGame(t *trial) {
 	if err := t.interrupt(device.Stroke{From: at, To: at, For: time.Hour}, "frozen"); !errors.Is(err, context.Canceled) {
 		t.Fatalf("a cancelled hold returned %v", err)
 	}
-	for what, call := range map[string]func(context.Context) error{
-		"Capture": func(ctx context.Context) error { return t.dev.Capture(ctx, new(image.RGBA)) },
-		"a key":   func(ctx context.Context) error { return t.dev.Send(ctx, device.Keystroke{Keys: []device.Key{"a"}}) },
-		"a text":  func(ctx context.Context) error { return t.dev.Send(ctx, device.Text("勇")) },
-	} {
-		if err := t.briefly(what, call); err != nil && !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("%s on a frozen game: %v, want the context's error", what, err)
-		}
-	}
+	t.blamesNoRig()
 	t.must("thawing", os.WriteFile(thaw, nil, 0o600))
 	t.await("release 11,12")
 	t.sinceLast() // ends only when nothing is held

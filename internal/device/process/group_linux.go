@@ -1,9 +1,10 @@
 package process
 
 import (
-	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,20 +20,8 @@ type group struct {
 	seen map[identity]bool
 }
 
-// An identity tells a process from a later one with the same id.
-type identity struct {
-	pid  int
-	born string
-}
-
-type status struct {
-	identity
-	parent, session int
-	dead            bool
-}
-
 func startGroup(cmd *exec.Cmd) (*group, error) {
-	cmd.SysProcAttr = ownSession()
+	cmd.SysProcAttr = ownSession(cmd)
 	cmd.SysProcAttr.Pdeathsig = unix.SIGKILL
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -62,53 +51,53 @@ func (g *group) holds(s status) bool {
 	return false
 }
 
+// Suspended reports whether the system has stopped the program or something
+// that it started: the game is often the child of a script.
+func (p *Process) Suspended() bool { return stoppedBelow(p.pid) }
+
+// Stopped reports whether the system has stopped this one process.
+func Stopped(pid int) bool {
+	s, _ := statusOf(pid)
+	return s.stopped
+}
+
+// stoppedBelow walks down from a process, which is far cheaper than reading all
+// of /proc. It follows the children of each first thread, as a script's are.
+func stoppedBelow(pid int) bool {
+	if Stopped(pid) {
+		return true
+	}
+	children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", pid))
+	return slices.ContainsFunc(strings.Fields(string(children)), func(child string) bool {
+		pid, err := strconv.Atoi(child)
+		return err == nil && stoppedBelow(pid)
+	})
+}
+
 // members lists the group's living processes.
-func (g *group) members() []int {
-	entries, _ := os.ReadDir("/proc")
-	var pids []int
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		if s, ok := statusOf(pid); ok && !s.dead && g.holds(s) {
+func (g *group) members() (members []identity) {
+	for _, s := range living() {
+		if g.holds(s) {
 			g.seen[s.identity] = true
-			pids = append(pids, pid)
+			members = append(members, s.identity)
 		}
 	}
-	return pids
+	return members
+}
+
+// retain readies the group to be kept for long, and reports whether anything
+// is left in it. From here on it goes by identities alone, since in a night the
+// session's number may go to a stranger.
+func (g *group) retain() bool {
+	alive := g.alive()
+	g.leader = identity{pid: -1}
+	return alive
 }
 
 func (g *group) signal(sig unix.Signal) {
-	for _, pid := range g.members() {
-		_ = unix.Kill(pid, sig) // alive tells the outcome
+	for _, member := range g.members() {
+		member.signal(sig)
 	}
 }
 
-// alive looks twice before it says no, since a process that forks and ends
-// during one look leaves a child that the look never listed.
-func (g *group) alive() bool {
-	for range 2 {
-		if len(g.members()) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// statusOf reads /proc/PID/stat, whose fields proc(5) numbers from 1.
-func statusOf(pid int) (status, bool) {
-	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	// Field 2 is a name in brackets that may hold anything.
-	rest := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if err != nil || len(rest) < 20 {
-		return status{}, false
-	}
-	field := func(n int) string { return rest[n-3] }
-	s := status{identity: identity{pid: pid, born: field(22)}}
-	s.parent, _ = strconv.Atoi(field(4))
-	s.session, _ = strconv.Atoi(field(6))
-	// The state is the first thread's, and others may outlive it.
-	s.dead = field(3) == "X" || field(3) == "Z" && field(20) == "1"
-	return s, true
-}
+func (g *group) alive() bool { return anyLeft(g.members) }

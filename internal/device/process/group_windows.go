@@ -104,6 +104,13 @@ func (g *group) alive() bool {
 	return err != nil || accounts.active > 0
 }
 
+// retain readies the group to be kept for long, and reports whether anything
+// is left in it.
+func (g *group) retain() bool { return g.alive() }
+
+// Suspended reports whether the system has stopped the program. Only Linux tells.
+func (*Process) Suspended() bool { return false }
+
 func (g *group) close() { _ = windows.CloseHandle(g.job) }
 
 func exitOf(state *os.ProcessState) event.Exit { return event.Exit{Code: state.ExitCode()} }

@@ -5,6 +5,7 @@ package process
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"time"
@@ -28,8 +29,7 @@ const (
 type Process struct {
 	pid     int
 	group   *group
-	out     *Output
-	term    *terminal
+	detach  func() // lets go of its output
 	exit    event.Exit
 	done    chan struct{}
 	exited  chan event.Exit
@@ -39,24 +39,26 @@ type Process struct {
 // Start runs the program with its output going to out, in place of any earlier
 // process's. The program ends when midwatch does, and does not get its Ctrl-C.
 func Start(spec Spec, out *Output) (*Process, error) {
-	path, err := spec.program()
+	cmd, err := spec.command()
 	if err != nil {
 		return nil, err
 	}
 	term, err := openTerminal()
 	if err != nil {
-		return nil, fmt.Errorf("opening a terminal for the output of %s: %w", path, err)
+		return nil, fmt.Errorf("opening a terminal for the output of %s: %w", cmd.Path, err)
 	}
-	cmd := &exec.Cmd{Path: path, Args: spec.Command, Dir: spec.Dir, Stdout: term.child, Stderr: term.child}
-	cmd.Env = append(cmd.Environ(), spec.Env...)
-
-	p := &Process{out: out, term: term, done: make(chan struct{}), exited: make(chan event.Exit, 1)}
 	out.attach(term)
+	return spawn(cmd, term.child, func() { out.detach(term) })
+}
+
+func spawn(cmd *exec.Cmd, output *os.File, detach func()) (*Process, error) {
+	cmd.Stdout, cmd.Stderr = output, output
+	p := &Process{detach: detach, done: make(chan struct{}), exited: make(chan event.Exit, 1)}
 	started := make(chan error)
 	go p.run(cmd, started)
 	if err := <-started; err != nil {
-		out.detach(term)
-		return nil, fmt.Errorf("starting %s: %w; check that it runs by hand in its folder", path, err)
+		detach()
+		return nil, fmt.Errorf("starting %s: %w; check that it runs by hand in its folder", cmd.Path, err)
 	}
 	return p, nil
 }
@@ -116,7 +118,7 @@ func (p *Process) Stop(ctx context.Context) error {
 	}
 	p.stopped = true
 	p.group.close()
-	p.out.detach(p.term)
+	p.detach()
 	return nil
 }
 

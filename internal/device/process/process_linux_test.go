@@ -96,11 +96,11 @@ func TestOutputIsOneTerminalAndFreshForEachProcess(t *testing.T) {
 
 func TestReadHasAllThatWasWrittenBeforeIt(t *testing.T) {
 	out := NewOutput()
-	p := shell(t, out, "exec sleep 60")
+	shell(t, out, "exec sleep 60")
 	read(t, out)
 	for i := range 2000 {
 		line := fmt.Sprintln(i, strings.Repeat("x", i*7))
-		if _, err := p.term.child.WriteString(line); err != nil {
+		if _, err := out.term.child.WriteString(line); err != nil {
 			t.Fatal(err)
 		}
 		if got := read(t, out); got != line {

@@ -5,18 +5,21 @@ package process
 import (
 	"context"
 	"os"
+	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 
 	"midwatch/internal/event"
 )
 
-// ownSession takes a program out of reach of the user's Ctrl-C. Its output
-// becomes its controlling terminal, so if midwatch dies the system hangs up on
-// the program and on its children.
-func ownSession() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
+// ownSession takes a program out of reach of the user's Ctrl-C. If its output
+// is a terminal, that becomes its controlling one, so if midwatch dies the
+// system hangs up on the program and on its children.
+func ownSession(cmd *exec.Cmd) *syscall.SysProcAttr {
+	output, isFile := cmd.Stdout.(*os.File)
+	return &syscall.SysProcAttr{Setsid: true, Setctty: isFile && term.IsTerminal(int(output.Fd())), Ctty: 1}
 }
 
 func (g *group) ask(context.Context) {

@@ -20,6 +20,16 @@ type Spec struct {
 	Env     []string // NAME=value, added to the host's environment; later entries win
 }
 
+func (s Spec) command() (*exec.Cmd, error) {
+	path, err := s.program()
+	if err != nil {
+		return nil, err
+	}
+	cmd := &exec.Cmd{Path: path, Args: s.Command, Dir: s.Dir}
+	cmd.Env = append(cmd.Environ(), s.Env...)
+	return cmd, nil
+}
+
 // program returns the absolute path of the spec's program.
 func (s Spec) program() (string, error) {
 	if len(s.Command) == 0 || s.Command[0] == "" {
