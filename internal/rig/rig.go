@@ -1,15 +1,15 @@
 // Package rig sets up what a platform of a suite describes: it picks the back
-// end, and provides the game's home folder and its logs. It is the last place
-// that knows one platform from another.
+// end, provides the game's home folder and its logs, runs hooks, and sees that
+// a run has its device to itself and leaves nothing behind. It is the last
+// place that knows one platform from another.
 package rig
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
+	"slices"
+	"strconv"
 
 	"midwatch/internal/bridge"
 	"midwatch/internal/device"
@@ -20,44 +20,72 @@ import (
 	"midwatch/internal/suite"
 )
 
-// A Rig is a device with all that a game needs around it.
+// A Rig is a device with all that a game needs around it. Its methods are called
+// from one goroutine.
 type Rig struct {
 	Device device.Device
 	Logs   []device.Log
 
-	files *gamelog.FileLog // nil if the platform names no file
-	home  home
+	suite  *suite.Suite
+	hooks  map[suite.Hook][]string
+	chores process.Chores
+	files  *gamelog.FileLog // nil if the platform names no file
+	home   home
+	lease  *lease // nil around a device that the caller opened
+	run    string
+	cycle  int
 }
 
-// Open sets up a platform. No game runs yet.
-func Open(ctx context.Context, s *suite.Suite, p suite.Platform) (*Rig, error) {
+// Open sets up a platform for the run whose folder is key. No game runs yet.
+// It fails with a *BusyError if another run has what this one needs, and first
+// ends what a killed run left there.
+func Open(ctx context.Context, s *suite.Suite, p suite.Platform, key string) (*Rig, error) {
 	program := p.Program()
-	spec := process.Spec{Command: program.Command, Dir: s.Dir, Env: program.Env}
-	var (
-		dev device.Device
-		err error
-	)
+	config := desktop.Config{Spec: process.Spec{Command: program.Command, Dir: s.Dir, Env: program.Env}, Screen: s.Screen}
+	claims := pathClaims(s, p)
 	if p.Desktop != nil {
-		dev, err = desktop.Open(ctx, desktop.Config{Spec: spec, Headless: p.Desktop.Headless, Screen: s.Screen})
-	} else {
-		dev, err = bridge.Open(ctx, spec)
+		config.Headless = p.Desktop.Headless
+		if display := config.SharedDisplay(); display != "" {
+			claims = append(claims, claim{Kind: displayClaim, Name: display})
+		}
 	}
+	lease, err := takeLease(ctx, key, s.Dir, claims)
 	if err != nil {
 		return nil, fmt.Errorf("platform %s: %w", p.Name, err)
 	}
-	r := &Rig{Device: dev}
-	if r.home, err = newHome(p.Program()); err != nil {
-		return nil, errors.Join(err, dev.Close(ctx))
+	config.Scratch, config.ServerEnv = lease.Scratch, lease.env()
+
+	var dev device.Device
+	if p.Desktop != nil {
+		dev, err = desktop.Open(ctx, config)
+	} else {
+		dev, err = bridge.Open(config.Spec, lease.Scratch)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("platform %s: %w", p.Name, err), lease.end(ctx))
+	}
+	r := &Rig{Device: dev, lease: lease}
+	return r.equip(ctx, s, p, lease.Scratch)
+}
+
+// On puts a rig around a device that is already open, and takes it over. It
+// takes no lock and starts no goroutine.
+func On(ctx context.Context, dev device.Device, s *suite.Suite, p suite.Platform) (*Rig, error) {
+	return (&Rig{Device: dev}).equip(ctx, s, p, "")
+}
+
+// equip adds the home folder and the logs. It closes the rig if it fails.
+func (r *Rig) equip(ctx context.Context, s *suite.Suite, p suite.Platform, scratch string) (_ *Rig, err error) {
+	r.suite, r.hooks = s, p.Hooks
+	if r.home, err = newHome(p.Program(), scratch); err != nil {
+		return nil, errors.Join(err, r.Close(ctx))
 	}
 	var files []string
 	for _, name := range p.Logs {
-		if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
-			name = filepath.Join(r.home.dir, rest)
-		}
 		if name == suite.Output {
-			r.Logs = append(r.Logs, dev.Output())
+			r.Logs = append(r.Logs, r.Device.Output())
 		} else {
-			files = append(files, name)
+			files = append(files, inHome(r.home.dir, name))
 		}
 	}
 	if len(files) > 0 {
@@ -70,16 +98,28 @@ func Open(ctx context.Context, s *suite.Suite, p suite.Platform) (*Rig, error) {
 // Reset readies the rig for a cycle, while no game runs.
 func (r *Rig) Reset() error { return r.home.reset() }
 
-// Launch starts the game; see [device.Device].
-func (r *Rig) Launch(ctx context.Context) (<-chan event.Exit, error) {
-	return r.Device.Launch(ctx, device.Launch{Env: r.home.env})
+// Enter names the cycle that hooks and launches belong to from now on.
+func (r *Rig) Enter(run string, cycle int) { r.run, r.cycle = run, cycle }
+
+// env is what hooks and the game are told.
+func (r *Rig) env() []string {
+	return append(r.lease.env(), "MIDWATCH_DEVICE="+r.Device.Name(), "MIDWATCH_RUN="+r.run, "MIDWATCH_CYCLE="+strconv.Itoa(r.cycle))
 }
 
-// Close ends the game and removes all that the rig made.
+// Launch starts the game; see [device.Device].
+func (r *Rig) Launch(ctx context.Context) (<-chan event.Exit, error) {
+	return r.Device.Launch(ctx, device.Launch{Env: slices.Concat(r.home.env, r.env())})
+}
+
+// Close ends the game and all else that the run started, removes all that the
+// rig made, and frees the device for other runs.
 func (r *Rig) Close(ctx context.Context) error {
-	err := r.Device.Close(ctx)
+	err := errors.Join(r.Device.Close(ctx), r.chores.Close(ctx))
 	if r.files != nil {
 		r.files.Close()
 	}
-	return errors.Join(err, os.RemoveAll(r.home.scratch))
+	if r.lease != nil {
+		return errors.Join(err, r.lease.end(ctx)) // the home folder goes with it
+	}
+	return errors.Join(err, r.home.remove())
 }

@@ -1,0 +1,107 @@
+package rig
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"midwatch/internal/suite"
+)
+
+// A claim is something that only one run may use at a time.
+type claim struct {
+	Kind claimKind `json:"kind"`
+	Name string    `json:"name"`
+}
+
+type claimKind string
+
+const (
+	displayClaim claimKind = "display"
+	// With one log, each run would take the other's lines for its anchors.
+	logClaim  claimKind = "log"
+	homeClaim claimKind = "home folder"
+)
+
+func (k claimKind) remedy() string {
+	switch k {
+	case displayClaim:
+		return "set `headless: WxH` for a private display"
+	case logClaim:
+		return "give each run a log of its own: `output`, or a file under ~ with `home:` set"
+	case homeClaim:
+		return "set `home:`, which gives each run a copy"
+	}
+	return "use another"
+}
+
+// pathClaims lists the platform's files that are not the run's own. The user's
+// home folder as a whole is not among them: every game shares that.
+func pathClaims(s *suite.Suite, p suite.Platform) (claims []claim) {
+	add := func(kind claimKind, path string) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(s.Dir, path)
+		}
+		claims = append(claims, claim{Kind: kind, Name: s.Secrets.Mask(realPath(path))})
+	}
+	copied := p.Program().Home != ""
+	dir, chosen := standingHome(p.Program())
+	if chosen && !copied {
+		add(homeClaim, dir)
+	}
+	for _, name := range p.Logs {
+		if own := name == suite.Output || copied && strings.HasPrefix(name, "~/"); !own {
+			add(logClaim, inHome(dir, name))
+		}
+	}
+	return claims
+}
+
+// realPath resolves the links in as much of a path as exists.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path) // fails only without a working folder
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func (c claim) clashes(other claim) bool {
+	if c.Kind != logClaim || other.Kind != logClaim {
+		return c == other
+	}
+	parts := func(path string) []string {
+		if runtime.GOOS != "linux" {
+			path = strings.ToLower(path)
+		}
+		return strings.Split(path, string(filepath.Separator))
+	}
+	return slices.EqualFunc(parts(c.Name), parts(other.Name), mayNameOneFile)
+}
+
+// mayNameOneFile reports whether some name could match both patterns. Where
+// both have wildcards it goes by their plain ends, and errs toward yes.
+func mayNameOneFile(a, b string) bool {
+	const wild = "*?[]"
+	if a == b {
+		return true
+	}
+	if !strings.ContainsAny(a, wild) {
+		a, b = b, a
+	}
+	if !strings.ContainsAny(b, wild) {
+		matched, _ := filepath.Match(a, b)
+		return matched
+	}
+	ends := func(p string) (head, tail string) {
+		return p[:strings.IndexAny(p, wild)], p[strings.LastIndexAny(p, wild)+1:]
+	}
+	headA, tailA := ends(a)
+	headB, tailB := ends(b)
+	return (strings.HasPrefix(headA, headB) || strings.HasPrefix(headB, headA)) &&
+		(strings.HasSuffix(tailA, tailB) || strings.HasSuffix(tailB, tailA))
+}
