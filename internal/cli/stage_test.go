@@ -151,16 +151,27 @@ func reasons(r report.Result) string {
 	return strings.Join(cycles, " | ")
 }
 
+// incidents lists each as its cause, its rungs and the cases that it cost.
+func incidents(r report.Result) string {
+	var all []string
+	for _, i := range r.Incidents {
+		all = append(all, fmt.Sprintf("%s %v %d", i.Cause, i.Rungs, i.CasesLost))
+	}
+	return cmp.Or(strings.Join(all, ", "), "none")
+}
+
 // A scenario is a stage with what must come of it.
 type scenario struct {
 	stage
-	name   string
-	files  map[string]string // written beside the suite first
-	args   []string
-	status int
-	want   string   // as from reasons
-	says   []string // parts of result.json
-	then   func(t *testing.T, dir string, r report.Result)
+	name      string
+	files     map[string]string // written beside the suite first
+	args      []string
+	status    int
+	want      string   // as from reasons
+	incidents string   // as from incidents, unless empty
+	says      []string // parts of result.json
+	during    func(t *testing.T, dir string, c *call)
+	then      func(t *testing.T, dir string, r report.Result)
 }
 
 func play(t *testing.T, scenarios []scenario) {
@@ -172,10 +183,16 @@ func play(t *testing.T, scenarios []scenario) {
 			for name, text := range s.files {
 				writeFile(t, dir, name, text)
 			}
-			c := midwatch(t, dir, append([]string{"run", "--json"}, s.args...)...).wantStatus(s.status)
-			r := c.result()
+			c := start(t, dir, append([]string{"run", "--json"}, s.args...)...)
+			if s.during != nil {
+				s.during(t, dir, c)
+			}
+			r := c.wait().wantStatus(s.status).result()
 			if got := reasons(r); got != s.want {
 				t.Fatalf("reasons:\n got %s\nwant %s\n%s", got, s.want, c.stderr.String())
+			}
+			if got := incidents(r); s.incidents != "" && got != s.incidents {
+				t.Errorf("incidents:\n got %s\nwant %s\n%s", got, s.incidents, c.stderr.String())
 			}
 			wantText(t, c.stdout.String(), s.says...)
 			if s.then != nil {

@@ -30,18 +30,22 @@ type hand struct {
 	// free is when the pointer may move or press again. A game that polls once
 	// a frame would take an earlier move for a release somewhere else, and an
 	// earlier press for the same one.
-	free    time.Time
-	away    bool // the pointer is not parked
-	poised  bool // it waits over a target, and must not be
-	over    image.Point
-	noticed time.Time // by when the game has seen it there
-	parked  time.Time
-	berth   int
-	before  vision.Tiles // the screen before the last input
+	free     time.Time
+	away     bool // the pointer is not parked
+	poised   bool // it waits over a target, and must not be
+	over     image.Point
+	noticed  time.Time // by when the game has seen it there
+	parked   time.Time
+	berth    int
+	before   vision.Tiles // the screen before the last input
+	sighted  view         // the screen as a target was first seen in its place, ahead of the pointer
+	answered bool         // the log has answered the last input
 }
 
 // Aim gets ready for an input: all that comes before the window opens.
 func (p *Player) Aim(ctx context.Context, in device.Input) error {
+	ctx, cancel := context.WithTimeout(ctx, slowFrame+p.limits.Stall)
+	defer cancel()
 	h := &p.hand
 	if p.sight.at.IsZero() {
 		h.before = vision.Tiles{}
@@ -85,23 +89,30 @@ func (p *Player) hover(ctx context.Context, at image.Point) error {
 // motion, so that the two waits overlap.
 func (p *Player) anticipate(ctx context.Context, t *suite.Target, at image.Point) {
 	if h := &p.hand; h.pointer != nil && !p.shy[t] && !time.Now().Before(h.free) && (!h.poised || h.over != at) {
+		ctx, cancel := context.WithTimeout(ctx, p.limits.React)
+		defer cancel()
 		_ = p.hover(ctx, at) // Aim tries again, and reports it
 	}
 }
 
-// withdraw lets the pointer be parked after a target has gone from under it.
+// shun lets the pointer be parked after a target has gone from under it.
 // The pointer may be why, so it keeps away from that target in future.
-func (p *Player) withdraw(t *suite.Target) {
+func (p *Player) shun(t *suite.Target) {
 	if p.hand.poised {
 		p.hand.poised, p.shy[t] = false, true
 	}
 }
 
+// Withdraw lets the pointer be parked after an input was aimed and not sent.
+func (p *Player) Withdraw() { p.hand.poised = false }
+
 // Send gives an input, and returns the moment from which the game's time
 // counts: a pointer's release, or a key's press.
 func (p *Player) Send(ctx context.Context, in device.Input) (time.Time, error) {
+	ctx, cancel := context.WithTimeout(ctx, length(in)+p.limits.Stall)
+	defer cancel()
 	h, pressed := &p.hand, time.Now()
-	h.poised = false
+	h.poised, h.answered = false, false
 	err := p.dev.Send(ctx, in)
 	if h.released = time.Now(); h.pointer != nil {
 		h.free = h.released.Add(slowFrame)
@@ -112,12 +123,33 @@ func (p *Player) Send(ctx context.Context, in device.Input) (time.Time, error) {
 	return h.released, err
 }
 
+// length is the longest that an input may take to give.
+func length(in device.Input) time.Duration {
+	switch in := in.(type) {
+	case device.Stroke:
+		return in.For + slowFrame
+	case device.Keystroke:
+		return in.For + slowFrame
+	case device.Scroll:
+		return time.Duration(max(in.By.X, -in.By.X)+max(in.By.Y, -in.By.Y)) * slowFrame
+	case device.Text:
+		return time.Duration(len(in)) * slowFrame
+	}
+	return 0
+}
+
 // Answered notes that the game logged a reply at the given time. One that came
-// during the press or after it shows that the game has seen the input.
-func (p *Player) Answered(at time.Time) {
+// during the press or after it shows that the game has seen the input, and it
+// reports whether that is so.
+func (p *Player) Answered(at time.Time) bool {
 	if h := &p.hand; at.After(h.released.Add(-slowFrame)) {
 		h.free = event.Earlier(h.free, at)
+		if !h.answered && !h.released.IsZero() && p.sight.changed.Before(h.released) {
+			p.sight.unshown++
+		}
+		h.answered = !h.released.IsZero()
 	}
+	return p.hand.answered
 }
 
 // park moves the pointer to where it hides nothing, once it may move.

@@ -28,8 +28,10 @@ type Sighting struct {
 	// Came is when the screen first showed what was waited for. It is zero if
 	// the first look did, since that tells nothing of the game's speed.
 	Came time.Time
-	// Missed is set when At is the target's point because its image was not found.
-	Missed *verdict.Finding
+	// With an error, these tell what else may be tried. Elusive is set if the
+	// target is there but cannot be pinned down; Fallback, if its point may be used.
+	Elusive  bool
+	Fallback *image.Point
 }
 
 // Locate waits until the target is present and has stopped moving.
@@ -48,21 +50,21 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame {
 		// The frame that the step before looked at serves as the first look.
 		if match = p.search(t); match.Found && len(match.Twins) == 0 {
-			rest.see(match.Box, s)
+			p.rests(&rest, match.Box)
 			p.anticipate(ctx, t, centre(match.Box))
 		}
 	}
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		if match = p.follow(t, rest.box); !match.Found || len(match.Twins) > 0 {
 			absent, rest.box = true, image.Rectangle{}
-			p.withdraw(t)
+			p.shun(t)
 			p.repark(start)
 			return false, 0
 		}
 		if absent && came.IsZero() {
 			came = p.sight.at
 		}
-		if rest.see(match.Box, &p.sight) {
+		if p.rests(&rest, match.Box) {
 			return true, 0
 		}
 		if rest.need == stillBriefly {
@@ -77,11 +79,11 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 	case ok:
 		return Sighting{Box: match.Box, At: centre(rest.box), Came: came}, nil
 	}
-	missed := p.notFound(t, match, within)
-	if t.Point == nil || match.Found || match.Veiled() || p.sight.tiles().Blank() {
-		return Sighting{}, missed
+	missed := Sighting{Elusive: match.Found}
+	if t.Point != nil && !match.Found && !match.Veiled() && !p.sight.tiles().Blank() {
+		missed.Fallback = new(p.scale(*t.Point))
 	}
-	return Sighting{At: p.scale(*t.Point), Missed: missed}, nil
+	return missed, p.notFound(t, match, within)
 }
 
 func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
@@ -112,9 +114,16 @@ type resting struct {
 	need  time.Duration
 }
 
-func (r *resting) see(box image.Rectangle, s *sight) bool {
-	// A pixel either way is a search's rounding, or a pulse.
-	if shift := box.Min.Sub(r.box.Min); r.box.Empty() || !shift.In(image.Rect(-1, -1, 2, 2)) {
+// near allows a pixel either way, which is a search's rounding, or a pulse.
+func near(a, b image.Rectangle) bool { return a.Min.Sub(b.Min).In(image.Rect(-1, -1, 2, 2)) }
+
+func (p *Player) rests(r *resting, box image.Rectangle) bool {
+	s := &p.sight
+	if r.since.Before(p.hand.released) {
+		r.box = image.Rectangle{} // the steward has given input since
+	}
+	if r.box.Empty() || !near(box, r.box) {
+		p.hand.sighted.take(s, box)
 		if !r.box.Empty() {
 			r.need = slowFrame
 		}

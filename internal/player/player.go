@@ -19,15 +19,19 @@ type Player struct {
 	screen image.Point // the size at which the suite's images and points were taken
 	limits suite.Limits
 
+	film    func(time.Time, *image.RGBA)
+	steward Steward
+
 	sight sight
+	trace trace
 	hand  hand
 	pulse pulse
 	shy   map[*suite.Target]bool // targets that cannot be found under the pointer
 }
 
-// New makes a player for a suite.
-func New(dev device.Device, s *suite.Suite) *Player {
-	p := &Player{dev: dev, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}}
+// New makes a player for a suite. It shows film each frame that it captures.
+func New(dev device.Device, s *suite.Suite, film func(time.Time, *image.RGBA)) *Player {
+	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}}
 	p.hand.pointer, _ = dev.(device.Hoverer)
 	p.pulse.prober, _ = dev.(device.Prober)
 	return p
@@ -35,7 +39,8 @@ func New(dev device.Device, s *suite.Suite) *Player {
 
 // Launched forgets all that was true of the game before.
 func (p *Player) Launched() {
-	p.sight.at, p.pulse.ignored = time.Time{}, 0
+	p.sight.at, p.sight.changed, p.pulse.ignored, p.pulse.life = time.Time{}, time.Now(), 0, Untold
+	p.sight.streak, p.sight.unshown, p.trace.target = 0, 0, nil
 	p.hand = hand{pointer: p.hand.pointer, away: p.hand.pointer != nil}
 }
 

@@ -21,29 +21,70 @@ type pulse struct {
 	prober  device.Prober // nil if the device has none
 	answers bool          // it has answered at least once
 	ignored int
+	life    Life // as of the last full probe in this launch
+}
+
+// A Life is what a probe tells of the game.
+type Life int
+
+// The results of a probe.
+const (
+	Untold     Life = iota // this game cannot be asked
+	Responding             // it runs its loop
+	Frozen                 // it is suspended, or used to answer and does not
+)
+
+// Probe asks the game whether it runs, and gives it react to answer.
+func (p *Player) Probe(ctx context.Context) Life {
+	if !p.pulse.answers && p.pulse.ignored >= patience {
+		p.pulse.life = p.probe(ctx, briefPing) // the system may still say that it is suspended
+	} else {
+		p.pulse.life = p.probe(ctx, p.limits.React)
+	}
+	return p.pulse.life
+}
+
+// Life returns the result of the last [Player.Probe], unless the game has shown life since.
+func (p *Player) Life() Life { return p.pulse.life }
+
+func (p *Player) probe(ctx context.Context, limit time.Duration) Life {
+	u := &p.pulse
+	if u.prober == nil {
+		return Untold
+	}
+	bounded, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	switch err := u.prober.Ping(bounded); {
+	case err == nil:
+		u.answers, u.life = true, Responding
+		return Responding
+	case errors.Is(err, device.ErrSuspended):
+		return Frozen
+	case ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded):
+		if u.ignored++; u.answers {
+			return Frozen
+		}
+	}
+	return Untold
 }
 
 // ping reports whether the game answered within the limit.
 func (p *Player) ping(ctx context.Context, limit time.Duration) bool {
-	u := &p.pulse
-	if u.prober == nil || !u.answers && u.ignored >= patience {
-		return false
+	return (p.pulse.answers || p.pulse.ignored < patience) && p.probe(ctx, limit) == Responding
+}
+
+// Greet learns whether a game that has just been launched answers pings.
+func (p *Player) Greet(ctx context.Context) {
+	if !p.pulse.answers {
+		p.ping(ctx, briefPing)
 	}
-	bounded, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	err := u.prober.Ping(bounded)
-	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
-		u.ignored++
-	}
-	u.answers = u.answers || err == nil
-	return err == nil
 }
 
 // CatchUp lets a game that answers pings finish the frame that it is in, so that
 // a crash in that frame is not put down to what comes next. The time is not
 // lost: it counts toward the next target's keeping still.
 func (p *Player) CatchUp(ctx context.Context) {
-	if p.look(ctx, time.Now().Add(briefPing)) == nil {
+	if p.Peek(ctx) {
 		p.ping(ctx, briefPing)
 	}
 }

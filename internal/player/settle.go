@@ -71,12 +71,12 @@ func (p *Player) answeredOnScreen() bool {
 
 // Which waits for pick to recognise the screen. It gives up early when the
 // screen has been at rest for react.
-func (p *Player) Which(ctx context.Context, pick func() *suite.Screen) (*suite.Screen, error) {
+func (p *Player) Which(ctx context.Context, within time.Duration, pick func() *suite.Screen) (*suite.Screen, error) {
 	var (
 		c     calm
 		found *suite.Screen
 	)
-	_, err := p.watch(ctx, time.Now().Add(p.limits.Find), func() (bool, time.Duration) {
+	_, err := p.watch(ctx, time.Now().Add(within), func() (bool, time.Duration) {
 		found = pick()
 		return found != nil || c.see(&p.sight) >= p.limits.React, 0
 	})

@@ -37,8 +37,8 @@ func blame(ctx context.Context, err error, otherwise event.Reason) *verdict.Find
 }
 
 // withCutoff bounds a case or a cycle by the limit of that name.
-func withCutoff(ctx context.Context, name string, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, verdict.Findingf(event.Cutoff,
+func withCutoff(ctx context.Context, name string, limit time.Duration, end time.Time) (context.Context, context.CancelFunc) {
+	return context.WithDeadlineCause(ctx, end, verdict.Findingf(event.Cutoff,
 		"It was cut off at limits.%s (%v). See in the picture and the log what it was waiting for; raise the limit only if the game was making progress.", name, limit))
 }
 

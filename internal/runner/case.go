@@ -7,20 +7,23 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
+	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
 
 // play runs a case from its first step, with the game where it begins.
-func (c *cycle) play(ctx context.Context, cs *suite.Case) event.Result {
+func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, fault event.Reason) {
 	c.remark("case " + cs.ID)
+	c.falseStarts = 0
 	t := &turn{cycle: c, owner: verdict.Owner{Cycle: c.n, Case: cs.ID}}
 	f := t.run(ctx, cs.Steps)
 
-	result := t.result
+	result = t.result
 	result.Case, result.Reason, result.Detail, result.Proof = cs.ID, f.Reason, f.Detail, f.Proof
-	if v := result.Verdict(); v != event.Pass && (v != event.Evidence || len(result.Pictures) == 0) {
-		c.keepScreen(ctx, &result, string(f.Reason))
+	v := result.Verdict()
+	if v != event.Pass && !t.shown && (v != event.Evidence || len(result.Pictures) == 0) {
+		c.keepScreen(ctx, &result)
 	}
 	for i, split := range t.sheet.Split(t.bounds...) {
 		result.Steps[i].Time = split
@@ -28,33 +31,46 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) event.Result {
 	result.Time = t.sheet.Split(t.start, time.Now())[0]
 
 	c.atlas.played(cs, t.unseen)
-	switch c.lost = ""; {
-	case f.Reason == event.Crashed:
-		c.answered = ask(c.witness, (*verdict.Ledger).Crash)
-		c.lost = fmt.Sprintf("the game crashed in case %s", cs.ID)
-	case sendsInput(t.unsent()):
+	if c.lost = ""; sendsInput(t.unsent()) {
 		c.lost = fmt.Sprintf("case %s ended with inputs unsent (%s)", cs.ID, f.Reason)
 	}
-	return result
+	if c.deaf++; !t.unheard {
+		c.deaf = 0
+	}
+	if v != event.Fail && v != event.Blocked {
+		return result, ""
+	}
+	c.reported = ask(c.witness, (*verdict.Ledger).Crash)
+	c.trouble(cs.ID, &f, t.stepBegan())
+	// One button may be dead. Two in a row are a game that takes no input.
+	c.incident.suspect = c.deaf > 1
+	return result, f.Reason
 }
 
 // keepScreen adds the screen as it is now to a result or, if the game has
 // gone, as it was last seen.
-func (c *cycle) keepScreen(ctx context.Context, result *event.Result, label string) {
-	if c.running() {
+func (c *cycle) keepScreen(ctx context.Context, result *event.Result) {
+	routine := result.Verdict() == event.Evidence
+	if c.running() && c.player.Life() != player.Frozen {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), min(c.Suite.Limits.React, time.Second))
 		defer cancel()
-		if result.Verdict() == event.Evidence {
+		if routine {
 			_ = c.player.Settle(ctx) // the last frame will do
 		} else {
 			_ = c.player.Glance(ctx)
 		}
 	}
-	c.keepFrame(result, label)
+	c.keepFrame(result, string(result.Reason), !routine)
 }
 
-func (c *cycle) keepFrame(result *event.Result, label string) {
+func (c *cycle) keepFrame(result *event.Result, label string, trouble bool) {
+	worth := evidence.Routine
+	if trouble {
+		worth = evidence.Trouble
+	}
 	if frame := c.player.Frame(); frame != nil {
-		result.Pictures = append(result.Pictures, c.Evidence.Picture(c.n, c.Suite.Secrets.Mask(result.Case+"-"+label), evidence.Trouble, frame))
+		if path := c.Evidence.Picture(c.n, c.Suite.Secrets.Mask(result.Case+"-"+label), worth, frame); path != "" {
+			result.Pictures = append(result.Pictures, path)
+		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"midwatch/internal/player"
 	"midwatch/internal/verdict"
 )
 
@@ -23,19 +22,22 @@ func (t *turn) expect(ctx context.Context) error {
 		return nil
 	})
 	defer done()
-	err := player.Pause(waiting, claim.Due())
+	err := t.player.Idle(waiting, claim.Due())
 	if err == nil {
 		t.sync(ctx)
 	} else if !errors.Is(err, errNews) {
 		t.product(time.Now())
 		return err
 	}
+	if t.aside {
+		return nil // if its line has not come, it is owed
+	}
 	ruling := ask(t.witness, func(l *verdict.Ledger) verdict.Ruling { return l.Judge(claim, time.Now()) })
 	if ruling.Came.IsZero() {
 		t.product(claim.Due())
 	} else {
 		t.product(ruling.Came)
-		t.player.Answered(ruling.Came)
+		t.answered = t.player.Answered(ruling.Came) || t.answered
 	}
 	if ruling.Stop != nil {
 		return ruling.Stop

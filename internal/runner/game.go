@@ -19,6 +19,7 @@ const afterglow = 300 * time.Millisecond
 type game struct {
 	ended <-chan struct{} // closed once the ledger knows of the exit; nil if nothing was launched
 	acted time.Time       // when the game's time began to count for the last input; zero before one
+	tap   tap
 }
 
 // running reports whether there is a game to play.
@@ -44,6 +45,7 @@ func (c *cycle) launch(ctx context.Context) *verdict.Finding {
 	defer done()
 	exit, err := c.Rig.Launch(bounded)
 	if err != nil {
+		c.falseStarts++
 		return c.failedLaunch(ctx, err)
 	}
 	ended := make(chan struct{})
@@ -52,6 +54,7 @@ func (c *cycle) launch(ctx context.Context) *verdict.Finding {
 		defer close(ended)
 		c.hearExit(ctx, <-exit)
 	}()
+	c.player.Greet(bounded)
 	return nil
 }
 
@@ -97,16 +100,43 @@ func (r *runner) linger(ctx context.Context) {
 	}
 }
 
+// noticeFreeze records a freeze that no case has answered for, and ends the game.
+func (c *cycle) noticeFreeze(ctx context.Context) {
+	ctx, done := c.whileRunning(ctx)
+	defer done()
+	began := time.Now()
+	if c.running() && ctx.Err() == nil && c.player.Probe(ctx) == player.Frozen && !c.moves(ctx) && ctx.Err() == nil {
+		c.casualty(ctx, c.stalled(player.Frozen, event.Earlier(began, c.player.Stillness().Since)))
+		c.stop(ctx)
+	}
+}
+
+// casualty records a crash or a freeze outside any case, unless the device is to blame.
+func (c *cycle) casualty(ctx context.Context, f *verdict.Finding) {
+	ctx, cancel := chore(ctx)
+	defer cancel()
+	if lost := c.deviceLost(ctx); lost != nil {
+		c.trouble("", lost, time.Now())
+		c.repair(ctx)
+		return
+	}
+	c.emit(ctx, event.Crash{Cycle: c.n, Detail: f.Detail})
+	c.marred = true
+	c.trouble("", f, time.Now())
+	c.climb(event.Relaunch)
+}
+
 // stop ends the game, and records a crash that no case has answered for.
 func (c *cycle) stop(ctx context.Context) {
 	c.sync(ctx)
+	defer c.amend(ctx)
 	var crash *verdict.Finding
 	c.witness.tell(func(l *verdict.Ledger) {
 		crash = l.Crash()
 		l.Stopping()
 	})
-	if crash != nil && crash != c.answered {
-		c.emit(ctx, event.Crash{Cycle: c.n, Detail: crash.Detail})
+	if crash != nil && crash != c.reported {
+		c.casualty(ctx, crash)
 	}
 	if c.game.ended == nil {
 		return

@@ -16,12 +16,21 @@ import (
 // A gesture is a step made concrete.
 type gesture struct {
 	input   device.Input
+	box     image.Rectangle  // of the image that it goes to, if it does
 	guessed *verdict.Finding // why it goes to a point and not to the target's image, if it does
+}
+
+// A tap is the last input, while it may yet be repeated.
+type tap struct {
+	turn    *turn
+	target  *suite.Target
+	hold    time.Duration
+	repeats int
 }
 
 // input finds what a step acts on, opens its window, and sends it.
 func (t *turn) input(ctx context.Context, step suite.Step) error {
-	g, err := t.gesture(ctx, step)
+	g, err := t.unobstructed(ctx, step)
 	if err != nil {
 		return err
 	}
@@ -29,16 +38,14 @@ func (t *turn) input(ctx context.Context, step suite.Step) error {
 		return t.undelivered(ctx, err)
 	}
 	t.remark(step.Verb + " at " + step.Position.String())
-	mark, err := t.feed.Mark(ctx)
-	if err != nil || ctx.Err() != nil { // reading the logs may have raised an alarm
-		return context.Cause(ctx)
+	if err := t.open(ctx, step, g); err != nil {
+		return err
 	}
-	t.witness.tell(func(l *verdict.Ledger) {
-		l.Input(mark, time.Now(), step, g.guessed)
-		t.claims = l.Arm(t.rest)
-	})
-	t.unseen = true
-	if t.game.acted, err = t.player.Send(ctx, g.input); errors.Is(err, device.ErrRefused) {
+	acted, err := t.player.Send(ctx, g.input)
+	if t.aside {
+		return err
+	}
+	if t.game.acted = acted; errors.Is(err, device.ErrRefused) {
 		t.witness.tell((*verdict.Ledger).Unsent)
 		return t.undelivered(ctx, err)
 	}
@@ -57,6 +64,46 @@ func (t *turn) input(ctx context.Context, step suite.Step) error {
 	return err
 }
 
+// unobstructed makes the gesture, with no known popup in its way.
+func (t *turn) unobstructed(ctx context.Context, step suite.Step) (gesture, error) {
+	for {
+		began := time.Now()
+		g, err := t.gesture(ctx, step)
+		if err != nil || t.aside || len(t.Suite.Popups) == 0 {
+			return g, err
+		}
+		if !t.player.LookedSince(began) {
+			t.player.Peek(ctx)
+		}
+		if closed, err := t.steward.closePopups(ctx); !closed || err != nil {
+			return g, err
+		}
+	}
+}
+
+// open opens the step's window, unless the step is a popup's, and arms what follows.
+func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
+	mark, err := t.feed.Mark(ctx)
+	if err != nil || ctx.Err() != nil { // reading the logs may have raised an alarm
+		return context.Cause(ctx)
+	}
+	if t.aside {
+		t.arm()
+		return nil
+	}
+	t.witness.tell(func(l *verdict.Ledger) {
+		l.Input(mark, time.Now(), step, g.guessed)
+		t.claims = l.Arm(t.rest)
+	})
+	t.unseen, t.game.tap = true, tap{}
+	t.player.Untrace()
+	if a, ok := step.Action.(suite.Tap); ok && !a.Once && !g.box.Empty() && !t.NoRecovery {
+		t.game.tap = tap{turn: t, target: a.Target, hold: a.For}
+		t.player.Trace(a.Target, g.box)
+	}
+	return nil
+}
+
 // undelivered explains an input that failed. A game that quits at the press
 // is gone by the release, and the ledger judges that exit.
 func (t *turn) undelivered(ctx context.Context, err error) error {
@@ -67,19 +114,24 @@ func (t *turn) undelivered(ctx context.Context, err error) error {
 			return nil
 		}
 	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("the input was not taken within limits.stall: check the device")
+	}
 	return blame(ctx, err, event.InputRefused)
 }
 
 func (t *turn) gesture(ctx context.Context, step suite.Step) (g gesture, err error) {
-	locate := func(target *suite.Target) (at image.Point) {
-		if err != nil {
-			return at
+	locate := func(target *suite.Target) image.Point {
+		var (
+			seen    player.Sighting
+			guessed *verdict.Finding
+		)
+		if err == nil {
+			seen, guessed, err = t.locate(ctx, target)
 		}
-		var seen player.Sighting
-		if seen, err = t.player.Locate(ctx, target, t.Suite.Limits.Find); seen.Missed != nil {
-			g.guessed = seen.Missed
+		if g.box = seen.Box; guessed != nil {
+			g.guessed = guessed
 		}
-		t.product(seen.Came)
 		return seen.At
 	}
 	switch a := step.Action.(type) {

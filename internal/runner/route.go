@@ -6,43 +6,37 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
 
-// An atlas is what the runner has learnt of where the game is.
-type atlas struct {
-	last   *suite.Screen // where the game was last known to be
-	unseen *suite.Case   // the case that ended with an input whose effect was not waited for
-	stays  map[*suite.Case]bool
-}
-
-func (a *atlas) launched() { a.last, a.unseen = nil, nil }
-
-func (a *atlas) played(cs *suite.Case, unseen bool) {
-	if unseen {
-		a.unseen = cs
-	}
-}
-
 // reach brings the game to the screen at which a case begins: through leave
 // steps and routes if it can, and else from a new launch.
 func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
+	if c.incident != nil && c.incident.suspect {
+		c.incident.suspect = false
+		c.giveUp(ctx)
+	}
 	if c.running() {
-		here, err := c.whereabouts(ctx, cs.At)
-		f := blame(ctx, err, event.NoRoute)
-		if legs, ok := path(here, cs.At); ok {
-			if f = c.travel(ctx, cs, legs); f == nil {
-				return nil
-			}
+		arrived, f := c.walk(ctx, cs)
+		switch {
+		case arrived:
+			return nil
+		case ctx.Err() != nil:
+			return blame(ctx, ctx.Err(), event.NoRoute)
+		case f != nil && f.Reason == event.DeviceLost:
+			c.trouble(cs.ID, f, time.Now())
+			c.repair(ctx)
+		case f != nil:
+			c.linger(ctx)
+			c.giveUp(ctx)
+		default:
+			c.linger(ctx)
 		}
-		if f != nil && (ctx.Err() != nil || f.Reason == event.DeviceLost) {
+		if c.abandoned != "" && f != nil {
 			return f
 		}
-		if f != nil {
-			c.remark(f.Detail)
-		}
-		c.linger(ctx)
 	}
 	if f := c.launch(ctx); f != nil {
 		return f
@@ -50,33 +44,98 @@ func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
 	legs := descent(nil, cs.At)
 	legs[0].within = c.Suite.Limits.Launch
 	f := c.travel(ctx, cs, legs[:1])
-	if f != nil && f.Reason == event.NoRoute {
-		c.abandon(cs.ID, f.Reason)
+	started := f == nil
+	if started {
+		c.falseStarts, f = 0, c.travel(ctx, cs, legs[1:])
+	}
+	// What hides the screen that a route leads to may give way to Back.
+	if f != nil && f.Reason == event.NoRoute && c.running() && c.player.Life() != player.Frozen && c.recognise(cs.At) == nil {
+		if arrived, _ := c.walk(ctx, cs); arrived {
+			return nil
+		}
+	}
+	if !started {
+		c.falseStarts++
+	}
+	return f
+}
+
+// walk tries to reach a case's screen without a launch. If it does not, the
+// finding says what went wrong; there is none if there just is no such way.
+func (c *cycle) walk(ctx context.Context, cs *suite.Case) (bool, *verdict.Finding) {
+	t := &turn{cycle: c, owner: verdict.Owner{Cycle: c.n, Case: cs.ID, Route: true}}
+	here, f := t.orient(ctx, cs.At)
+	legs, ok := path(here, cs.At)
+	if ok {
+		f = c.travel(ctx, cs, legs)
+	}
+	return ok && f == nil, f
+}
+
+// orient recognises the screen, up the ladder if it should be a known one. A
+// good case may well end at one that is not.
+func (t *turn) orient(ctx context.Context, goal *suite.Screen) (*suite.Screen, *verdict.Finding) {
+	ctx, done := t.witness.until(ctx, alarm)
+	defer done()
+	defer t.attend(ctx, 0)()
+	began := time.Now()
+	here, err := t.whereabouts(ctx, goal)
+	if here != nil {
+		return here, nil
+	}
+	f := blame(ctx, err, event.CaptureFailed)
+	if t.noticeFreeze(ctx); !t.running() && f == nil {
+		f = verdict.Findingf(event.NoRoute, "The game froze or ended on the way to screen %s.", goal.Name)
+	}
+	if f == nil && t.player.Stillness().Dead {
+		f = deadPicture()
+	}
+	veiled := func(s *suite.Screen) bool { return t.player.Veiled(s.See) }
+	if f == nil && t.incident == nil && !t.atlas.lands[t.atlas.after] && !slices.ContainsFunc(t.Suite.Screens, veiled) {
+		return nil, nil
 	}
 	if f != nil {
-		return f
+		t.trouble(t.owner.Case, f, began)
+		return nil, f
 	}
-	return c.travel(ctx, cs, legs[1:])
+	f = verdict.Findingf(event.NoRoute, "The game was at no screen that the suite knows. Look at the last frames, and add what they show to `popups` or `screens`.")
+	t.trouble(t.owner.Case, verdict.Findingf(event.UnknownScreen, "%s", f.Detail), began)
+	found := func(ctx context.Context) (bool, error) {
+		here, err = t.player.Which(ctx, t.Suite.Limits.React, func() *suite.Screen { return t.recognise(goal) })
+		return here != nil, err
+	}
+	if _, err = t.steward.dismiss(ctx); err == nil {
+		if here = t.recognise(goal); here == nil {
+			_, err = t.back(ctx, found)
+		}
+	}
+	if t.atlas.last = here; here != nil {
+		return here, nil
+	}
+	if err != nil {
+		f = blame(ctx, err, event.NoRoute)
+	}
+	return nil, f
 }
 
 // whereabouts recognises the screen, or returns nil.
 func (c *cycle) whereabouts(ctx context.Context, goal *suite.Screen) (*suite.Screen, error) {
-	ctx, done := c.witness.until(ctx, alarm)
-	defer done()
 	recognise := func() (*suite.Screen, error) {
-		return c.player.Which(ctx, func() *suite.Screen { return c.recognise(goal) })
+		return c.player.Which(ctx, c.Suite.Limits.Find, func() *suite.Screen { return c.recognise(goal) })
 	}
 	here, err := recognise()
 	// An anchor can come ahead of the screen that goes with it. So a screen
 	// that seems not to have changed is given a moment, once for each case.
 	a := &c.atlas
-	if cs := a.unseen; cs != nil && here != nil && here == a.last && !a.stays[cs] {
+	if a.unseen && here != nil && here == a.last && !a.stays[a.after] {
 		if err = c.player.Settle(ctx); err == nil {
 			here, err = recognise()
 		}
-		a.stays[cs] = here == a.last
+		a.stays[a.after] = here == a.last
 	}
-	a.last, a.unseen = here, nil
+	if a.last, a.unseen = here, false; here != nil && a.after != nil {
+		a.lands[a.after] = true
+	}
 	return here, err
 }
 
@@ -95,57 +154,27 @@ func (c *cycle) recognise(goal *suite.Screen) *suite.Screen {
 	return here
 }
 
-// A leg is a list of steps and the screen to which they lead.
-type leg struct {
-	steps  []suite.Step
-	to     *suite.Screen
-	within time.Duration // for the screen to show; zero means the default
-}
-
-// leadsTo reports whether the route to b passes through a, or ends there.
-func leadsTo(a, b *suite.Screen) bool {
-	for b != nil && b != a {
-		b = b.From
-	}
-	return b == a
-}
-
-// path returns the legs from one screen to another, if there is a way without a launch.
-func path(from, to *suite.Screen) ([]leg, bool) {
-	var legs []leg
-	for ; from != nil && !leadsTo(from, to); from = from.From {
-		if from.From == nil || len(from.Leave) == 0 {
-			return nil, false
-		}
-		legs = append(legs, leg{steps: from.Leave, to: from.From})
-	}
-	return append(legs, descent(from, to)...), from != nil
-}
-
-// descent returns the legs down a route; from nil, it starts at the launch.
-func descent(from, to *suite.Screen) []leg {
-	var legs []leg
-	for ; to != from; to = to.From {
-		legs = append(legs, leg{steps: to.Steps, to: to})
-	}
-	slices.Reverse(legs)
-	return legs
-}
-
 func (c *cycle) travel(ctx context.Context, cs *suite.Case, legs []leg) *verdict.Finding {
 	for _, l := range legs {
 		c.remark("route to " + l.to.Name)
 		arrive := suite.Step{Position: l.to.Position, Verb: "see", Action: suite.See{Target: l.to.See, Within: l.within}}
 		t := &turn{cycle: c, owner: verdict.Owner{Cycle: c.n, Case: cs.ID, Route: true}}
 		f := t.run(ctx, append(slices.Clip(l.steps), arrive))
-		switch {
-		case f.Reason.Verdict() == event.Pass || f.Reason.Verdict() == event.Evidence:
+		if v := f.Reason.Verdict(); v == event.Pass || v == event.Evidence {
 			c.atlas.last = l.to
-		case ctx.Err() != nil || f.Reason.Rig():
-			return &f
-		default:
-			return verdict.Findingf(event.NoRoute, "The route to screen %s failed (%s). %s", l.to.Name, f.Reason, f.Detail)
+			continue
 		}
+		c.trouble(cs.ID, &f, t.stepBegan())
+		if ctx.Err() != nil || f.Reason.Rig() {
+			return &f
+		}
+		if f.Reason == event.Stalled {
+			c.casualty(ctx, &f)
+		}
+		if f.Reason == event.Stalled || f.Reason == event.Crashed {
+			c.stop(ctx)
+		}
+		return verdict.Findingf(event.NoRoute, "The route to screen %s failed (%s). %s", l.to.Name, f.Reason, f.Detail)
 	}
 	return nil
 }

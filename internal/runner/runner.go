@@ -59,6 +59,7 @@ type runner struct {
 	game    game
 	atlas   atlas
 
+	night   context.Context // the whole run's, for what no case's or cycle's deadline may cut short
 	halt    context.CancelCauseFunc
 	sinkErr error
 }
@@ -67,12 +68,13 @@ type runner struct {
 // running. What the game or the rig did wrong is in the events; the error is
 // the sink's alone.
 func Run(ctx context.Context, c Config) error {
-	r := &runner{Config: c, player: player.New(c.Rig.Device, c.Suite), atlas: atlas{stays: map[*suite.Case]bool{}}}
+	r := &runner{Config: c, player: player.New(c.Rig.Device, c.Suite, c.Evidence.See), atlas: newAtlas()}
 	r.witness = &witness{evidence: c.Evidence, ledger: verdict.NewLedger(c.Suite), triggers: map[*trigger]bool{}}
 	r.feed = gamelog.Follow(c.Suite.Log, c.Suite.Secrets.Mask, r.witness, c.Rig.Logs...)
 	defer r.feed.Close()
 	ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
+	r.night = ctx
 
 	first := 1
 	if c.Resumed != nil {
@@ -99,15 +101,23 @@ func (r *runner) started() event.RunStarted {
 
 // cycles returns why the run ended early, if it did.
 func (r *runner) cycles(ctx context.Context, first int) string {
+	var last *cycle
+	defer func() {
+		if last != nil {
+			last.stop(ctx) // it may have kept the game
+		}
+	}()
 	abandoned := 0
 	for n := first; r.Plan.Allows(n, r.Now()); n++ {
 		if abandoned == mostAbandoned {
 			return fmt.Sprintf("%d cycles in a row were abandoned", abandoned)
 		}
-		if abandoned++; !r.cycle(ctx, n) {
+		if last, abandoned = r.cycle(ctx, n), abandoned+1; last.abandoned == "" {
 			abandoned = 0
 		}
-		if ctx.Err() != nil {
+		if cause := context.Cause(ctx); errors.Is(cause, errOffline) {
+			return r.Suite.Secrets.Mask(cause.Error())
+		} else if cause != nil {
 			return "it was interrupted"
 		}
 	}
@@ -134,6 +144,9 @@ func (r *runner) masked(e event.Event) event.Event {
 		e.Result.Detail = mask(e.Result.Detail)
 		return e
 	case event.CaseAmended:
+		e.Detail = mask(e.Detail)
+		return e
+	case event.Incident:
 		e.Detail = mask(e.Detail)
 		return e
 	case event.Crash:

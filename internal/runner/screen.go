@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
@@ -14,8 +15,8 @@ import (
 var errEnded = errors.New("the game has ended")
 
 // whileRunning returns a context that ends when the game does.
-func (t *turn) whileRunning(ctx context.Context) (context.Context, func()) {
-	return t.witness.until(ctx, func(l *verdict.Ledger) error {
+func (r *runner) whileRunning(ctx context.Context) (context.Context, func()) {
+	return r.witness.until(ctx, func(l *verdict.Ledger) error {
 		if !l.Running() && l.Alarm() == nil {
 			return errEnded
 		}
@@ -33,6 +34,12 @@ func (t *turn) see(ctx context.Context, a suite.See) error {
 	seen, err := wait(ctx, a.Target, cmp.Or(a.Within, t.Suite.Limits.Find))
 	t.product(seen.Came)
 	t.unseen = false
+	if miss := t.setback(ctx, err); miss != nil {
+		err = t.seeAgain(ctx, miss, func() error {
+			_, err := wait(ctx, a.Target, t.Suite.Limits.React)
+			return err
+		})
+	}
 	switch {
 	case !errors.Is(err, errEnded):
 		return err
@@ -40,6 +47,26 @@ func (t *turn) see(ctx context.Context, a suite.See) error {
 		return nil
 	}
 	return verdict.Findingf(event.TargetNotFound, "Target %s cannot show, since the game has exited. Add `restart: true` before this step.", a.Target.Name)
+}
+
+// seeAgain tries dismissing for a look that came to nothing. Only if something
+// was in the way is there another, since a deadline is never extended.
+func (t *turn) seeAgain(ctx context.Context, miss *verdict.Finding, look func() error) error {
+	if miss.Reason == event.DeviceLost || miss.Reason == event.Stalled {
+		return miss
+	}
+	defer t.recovering(time.Now())
+	t.steward.stall = 0
+	t.trouble(t.owner.Case, miss, t.steward.began)
+	closed, err := t.steward.dismiss(ctx)
+	if err != nil {
+		return err
+	}
+	if (closed || miss.Reason == event.CaptureFailed) && look() == nil {
+		t.recovered(ctx)
+		return nil
+	}
+	return cmp.Or(grave(ctx, nil), error(miss))
 }
 
 func (t *turn) branch(ctx context.Context, a suite.If) error {
@@ -63,6 +90,6 @@ func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
 		return err
 	}
 	t.unseen = false
-	t.keepFrame(&t.result, a.Name)
+	t.keepFrame(&t.result, a.Name, false)
 	return nil
 }

@@ -1,26 +1,34 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"midwatch/internal/event"
-	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
 
-// A turn runs one list of steps: a case, or one leg of a route.
+// A turn runs one list of steps: a case, one leg of a route, or a popup's.
 type turn struct {
 	*cycle
 	owner verdict.Owner
+	aside bool // the steps are a popup's: they open no window and earn nothing
 	start time.Time
 
 	rest    []suite.Step     // still to run, unrolled
 	current []suite.Step     // the step that is running, until it has sent its input
 	claims  []*verdict.Claim // for the expects ahead in this window, in order
 	unseen  bool             // there has been an input since the screen was last waited on
+
+	steward  *steward               // of the current step
+	watched  map[*suite.Target]bool // what the steps look for themselves
+	answered bool                   // the log has answered one of its inputs
+	unheard  bool                   // a tap was dropped however often it was repeated
+	examined *verdict.Finding
+	shown    bool // the screen has been kept as it was when things went wrong
 
 	result event.Result // the counts, steps and pictures so far
 	sheet  verdict.Timesheet
@@ -31,7 +39,8 @@ type turn struct {
 func (t *turn) run(ctx context.Context, steps []suite.Step) verdict.Finding {
 	t.start, t.rest, t.result.Case = time.Now(), suite.Unroll(steps), t.owner.Case
 	t.bounds = append(t.bounds, t.start)
-	ctx, cancel := withCutoff(ctx, "case", t.Suite.Limits.Case)
+	t.watched = watchedBy(steps)
+	ctx, cancel := withCutoff(ctx, "case", t.Suite.Limits.Case, t.start.Add(t.Suite.Limits.Case))
 	defer cancel()
 	mark, err := t.feed.Mark(ctx)
 	if err != nil {
@@ -44,7 +53,8 @@ func (t *turn) run(ctx context.Context, steps []suite.Step) verdict.Finding {
 	ctx, done := t.witness.until(ctx, alarm)
 	defer done()
 
-	stop := blame(ctx, t.steps(ctx), event.CaptureFailed)
+	stop := t.examine(blame(ctx, t.steps(ctx), event.CaptureFailed))
+	t.player.Untrace()
 	t.sync(ctx)
 	return ask(t.witness, func(l *verdict.Ledger) verdict.Finding { return l.End(stop) })
 }
@@ -67,7 +77,11 @@ func (t *turn) steps(ctx context.Context) error {
 		}
 		t.current = nil
 	}
+	if t.aside {
+		return nil
+	}
 	if ask(t.witness, (*verdict.Ledger).Forbids) {
+		defer t.attend(ctx, 0)()
 		return t.wait(ctx, t.Suite.Limits.React)
 	}
 	if t.unseen {
@@ -75,6 +89,26 @@ func (t *turn) steps(ctx context.Context) error {
 	}
 	return nil
 }
+
+// watchedBy lists the targets that steps wait for or act on. A popup among them
+// is what they are about, and is left to them.
+func watchedBy(steps []suite.Step) map[*suite.Target]bool {
+	targets := map[*suite.Target]bool{}
+	for step := range suite.Walk(steps) {
+		switch a := step.Action.(type) {
+		case suite.See:
+			targets[a.Target] = targets[a.Target] || !a.Gone
+		case suite.If:
+			targets[a.See] = true
+		case suite.Tap:
+			targets[a.Target] = true
+		}
+	}
+	return targets
+}
+
+// stepBegan returns when the last step that ran began.
+func (t *turn) stepBegan() time.Time { return t.bounds[max(len(t.bounds)-2, 0)] }
 
 // unsent returns the steps that had no chance to send their input.
 func (t *turn) unsent() []suite.Step {
@@ -85,8 +119,10 @@ func (t *turn) step(ctx context.Context, step suite.Step) error {
 	if target := step.Unmapped(); target != nil {
 		return verdict.Findingf(event.TargetUnmapped, "Target %s has no way of being found.", target.Name)
 	}
+	defer t.attend(ctx, t.Suite.Limits.Stall)()
 	switch a := step.Action.(type) {
 	case suite.Expect:
+		t.steward.stall = cmp.Or(a.Stall, t.steward.stall)
 		return t.expect(ctx)
 	case suite.Forbid:
 		return nil // armed when its window opened
@@ -107,7 +143,8 @@ func (t *turn) step(ctx context.Context, step suite.Step) error {
 
 func (t *turn) wait(ctx context.Context, d time.Duration) error {
 	start := time.Now()
-	err := player.Pause(ctx, start.Add(d))
+	t.steward.stall = 0
+	err := t.player.Idle(ctx, start.Add(d))
 	t.sheet.Book(verdict.Waits, start, time.Now())
 	return err
 }
@@ -131,7 +168,13 @@ func (t *turn) restart(ctx context.Context) error {
 
 // arm arms the expects and forbids ahead, once it is known that they share this window.
 func (t *turn) arm() {
-	t.witness.tell(func(l *verdict.Ledger) { t.claims = l.Arm(t.rest) })
+	t.witness.tell(func(l *verdict.Ledger) {
+		if t.aside {
+			t.claims = l.Aside(t.rest, t.Suite.Limits, time.Now())
+		} else {
+			t.claims = l.Arm(t.rest)
+		}
+	})
 }
 
 // product books the time from the last input until what it brought about came.

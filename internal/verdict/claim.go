@@ -20,6 +20,8 @@ type Claim struct {
 	due    time.Time
 	lost   string // why it could not look back on all lines since from
 
+	repeats *Claim // set if this is what a repeated tap owes beside that claim
+
 	matching []*entry // the lines that it could have, taken or not
 	line     *entry
 }
@@ -38,7 +40,7 @@ func (c *Claim) String() string {
 }
 
 func (c *Claim) matches(e *entry) bool {
-	return c.expect.Exit == nil && e.Mark >= c.from && (c.expect.Anchor.Matches(e.Line) || slices.ContainsFunc(e.echoes, c.expect.Anchor.Matches))
+	return c.expect.Exit == nil && e.Mark >= c.from && !e.meddled && (c.expect.Anchor.Matches(e.Line) || slices.ContainsFunc(e.echoes, c.expect.Anchor.Matches))
 }
 
 func (c *Claim) onTime(e *entry) bool { return !e.At.After(c.due) }

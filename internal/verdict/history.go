@@ -19,9 +19,10 @@ const (
 // An entry is a line and the claim that it answered.
 type entry struct {
 	event.Line
-	echoes []event.Line // the same line in other logs, which may word it otherwise
-	taker  *Claim
-	pin    int // the index of a `since: launch` anchor that it matches, or -1
+	echoes  []event.Line // the same line in other logs, which may word it otherwise
+	meddled bool         // the ladder may have brought it about
+	taker   *Claim
+	pin     int // the index of a `since: launch` anchor that it matches, or -1
 }
 
 // A history holds the lines that a later expect or forbid may look back on.

@@ -23,18 +23,32 @@ func (l *Ledger) Judge(c *Claim, now time.Time) Ruling {
 		if t.matched == nil || c.proof() >= t.matched.proof() {
 			t.matched, t.answer = c, answer
 		}
+		if c.window.launch && c.line != nil {
+			l.atLaunch[c.place] = c.line
+		}
 		return Ruling{Settled: true, Came: came}
 	case came.IsZero() && now.Before(c.due) && l.exit == nil:
 		return Ruling{}
 	}
 	if e := c.sharedLine(); e != nil && came.IsZero() {
 		t.shared = cmp.Or(t.shared, Findingf(event.AnchorShared,
-			"The only line that matches %s (%s) went to %s: %s. Give each its own anchor, for example with `with`.",
-			c, c.place, e.taker.turn, quote(e.Line)).on(event.ScreenProof))
+			"The only line that matches %s (%s) went to %s: %s. %s",
+			c, c.place, e.taker.turn, quote(e.Line), c.unshare(e.taker)).on(event.ScreenProof))
 		return Ruling{Settled: true}
 	}
 	t.missed = c
 	return Ruling{Settled: true, Stop: l.miss(c)}
+}
+
+// unshare says how a claim could have a line of its own.
+func (c *Claim) unshare(taker *Claim) string {
+	switch {
+	case taker.turn.aside == "" && taker.turn.Cycle != c.turn.Cycle:
+		return "That was in an earlier cycle, and `reset: keep` spared the game; begin the case with `restart: true` to have it judged each time."
+	case taker.repeats != nil:
+		return "Had both taps worked, that line would not be this step's; look at the picture."
+	}
+	return "Give each its own anchor, for example with `with`."
 }
 
 // answer returns when the claim was answered, if it was, and by what.
@@ -67,8 +81,15 @@ func (l *Ledger) miss(c *Claim) *Finding {
 		return Findingf(event.AnchorMissing, "No %s came between %s and the game's exit (%s); %s. Check the game's reply in this cycle's game.log, then the anchor.",
 			c, c.window.what, c.place, l.instead(c)).on(event.LogProof)
 	}
-	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s. Check the game's reply in this cycle's game.log, then the anchor.",
-		c, c.within, c.origin(), c.place, l.instead(c)).on(event.LogProof)
+	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s%s. Check the game's reply in this cycle's game.log, then the anchor.",
+		c, c.within, c.origin(), c.place, l.instead(c), c.window.repeated()).on(event.LogProof)
+}
+
+func (w *window) repeated() string {
+	if w.repeats == 0 {
+		return ""
+	}
+	return "; the tap changed nothing, and was given " + Count(w.repeats, "more time", "more times")
 }
 
 func (c *Claim) late(came time.Time, answer, where string) *Finding {

@@ -18,6 +18,15 @@ type Ledger struct {
 	turn   *turn // nil between turns
 	lines  history
 	debts  []*Claim // unanswered claims of earlier windows and turns, oldest first
+	paid   []*Claim // failed claims of this launch whose lines came late
+	unpaid []*Claim // the debts when the game was asked to end
+
+	launched time.Time
+	atLaunch map[suite.Position]*entry // what answered the expects of the launch's window
+	beats    beats
+	logged   time.Time
+	meddled  bool
+	unbuffer string // the engine's remedy for a buffered log
 
 	stopping bool     // the game has been asked to end
 	exit     *exit    // how the game ended, if it has
@@ -35,6 +44,9 @@ type window struct {
 	at      time.Time
 	what    string // such as "the tap at suite.yaml:12"
 	launch  bool
+	kept    bool     // it opens a cycle in place of a launch
+	repeats int      // of its tap
+	beats   []*beat  // the kinds of line that came in it
 	guessed *Finding // why its input may have missed
 	opener  *turn    // nil for a launch outside any turn
 	claims  []*Claim // of the current turn
@@ -58,6 +70,8 @@ func NewLedger(s *suite.Suite) *Ledger {
 		window:     &window{},
 		lines:      history{pins: launchAnchors(s)},
 		stopping:   true,
+		beats:      beats{},
+		unbuffer:   s.Log.Format.Unbuffer(),
 		unreadable: map[string]string{},
 	}
 }
@@ -68,6 +82,13 @@ func (l *Ledger) Launch(mark event.Mark, at time.Time) {
 	l.open(&window{mark: mark, at: at, what: "the launch", launch: true})
 	l.launch, l.lines, l.debts = mark, history{pins: l.lines.pins}, nil
 	l.stopping, l.exit, l.crash = false, nil, nil
+	l.paid, l.unpaid, l.launched, l.atLaunch = nil, nil, at, map[suite.Position]*entry{}
+	clear(l.beats)
+}
+
+// Kept opens the first window of a cycle that goes on with the game of the last.
+func (l *Ledger) Kept(mark event.Mark, at time.Time) {
+	l.open(&window{mark: mark, at: at, what: "the cycle's start", kept: true})
 }
 
 // Input opens the window of a step that is about to be sent. If it goes to a
@@ -79,21 +100,10 @@ func (l *Ledger) Input(mark event.Mark, at time.Time, step suite.Step, guessed *
 func (l *Ledger) open(w *window) {
 	l.closeClaims()
 	w.opener = l.turn
-	l.mark, l.window = w.mark, w
+	l.mark, l.window, l.meddled = w.mark, w, false
 	if l.turn != nil {
 		l.lines.prune(l.turn.keep)
 	}
-}
-
-// closeClaims turns the window's unanswered claims into debts (rule 4).
-func (l *Ledger) closeClaims() {
-	for _, c := range l.window.claims {
-		if c.line == nil && c.expect.Exit == nil && c.sharedLine() == nil {
-			l.debts = append(l.debts, c)
-		}
-		c.matching = nil
-	}
-	l.window.claims = nil
 }
 
 // Unsent notes that the window's input never reached the game, so that nothing is owed for it.
@@ -103,7 +113,7 @@ func (l *Ledger) Unsent() { l.window.claims = nil }
 // more, and however it ends is no crash.
 func (l *Ledger) Stopping() {
 	l.closeClaims()
-	l.stopping, l.debts = true, nil
+	l.stopping, l.debts, l.unpaid = true, nil, append(l.unpaid, l.debts...)
 }
 
 // Line takes the next line of the log.
@@ -114,6 +124,9 @@ func (l *Ledger) Line(line event.Line) {
 		l.turn.screen(line)
 	}
 	if l.stopping || line.Mark < l.launch {
+		if c := takeMatch(&l.unpaid, &entry{Line: line}); c != nil {
+			l.heldBack(c, line)
+		}
 		return
 	}
 	if line.Fatal && l.crash == nil {
@@ -123,6 +136,8 @@ func (l *Ledger) Line(line event.Line) {
 	if line.Ignored {
 		return
 	}
+	l.logged = line.At
+	l.beats.hear(line, l.window)
 	var e *entry
 	if !line.Echo {
 		e = l.lines.add(line)
@@ -130,43 +145,19 @@ func (l *Ledger) Line(line event.Line) {
 		return
 	}
 	l.payDebt(e)
+	e.meddled = l.meddled
 	l.window.offer(e)
-}
-
-// payDebt gives the line to the oldest debt that it matches (rule 4).
-func (l *Ledger) payDebt(e *entry) {
-	i := slices.IndexFunc(l.debts, func(c *Claim) bool { return c.matches(e) })
-	if i < 0 {
-		return
-	}
-	c := l.debts[i]
-	l.debts = slices.Delete(l.debts, i, i+1)
-	c.take(e)
-	if c.turn.failedOn == c && !c.turn.Route {
-		late := c.late(e.At, ": "+quote(e.Line), l.whose())
-		l.amendments = append(l.amendments, event.CaseAmended{Cycle: c.turn.Cycle, Case: c.turn.Case, Reason: late.Reason, Detail: late.Detail})
-	}
-}
-
-// whose names the current window for a sentence about a late line.
-func (l *Ledger) whose() string {
-	if l.window.opener == nil {
-		return "the window of " + l.window.what
-	}
-	return "the window of " + l.window.opener.String() + " (" + l.window.what + ")"
-}
-
-// Amendments returns, once, what later lines revealed about ended cases.
-func (l *Ledger) Amendments() []event.CaseAmended {
-	out := l.amendments
-	l.amendments = nil
-	return out
 }
 
 // Exit takes the end of the game's process, after its last line (rule 7).
 func (l *Ledger) Exit(how event.Exit, at time.Time) {
 	l.exit = &exit{Exit: how, at: at}
-	expected := how.Signal == "" && slices.Contains(l.window.exits, how.Code)
+	for _, c := range l.paid {
+		if at.Sub(c.line.At) < lastGasp {
+			l.heldBack(c, c.line.Line)
+		}
+	}
+	expected := how.Signal == "" && (slices.Contains(l.window.exits, how.Code) || l.meddled && how.Code == 0)
 	if l.stopping || expected || l.crash != nil {
 		return
 	}

@@ -25,6 +25,7 @@ func (o Owner) String() string {
 // A turn is one run of a case, or of one leg of a route.
 type turn struct {
 	Owner
+	aside  string // names it, if it only stands for what takes lines outside any case or route
 	limits suite.Limits
 	mark   event.Mark
 	keep   event.Mark // the earliest line that it may look back on
@@ -37,7 +38,12 @@ type turn struct {
 	shared    *Finding // the first claim whose line went elsewhere
 	missed    *Claim   // the claim that ended it
 	failedOn  *Claim   // missed, once that has been reported as anchor_missing
+
+	verdict *Finding // once it has ended
+	notes   string   // sentences that follow the verdict's detail
 }
+
+func (t *turn) String() string { return cmp.Or(t.aside, t.Owner.String()) }
 
 // A ban is a forbid that has been armed.
 type ban struct {
@@ -59,7 +65,7 @@ func (t *turn) screen(line event.Line) {
 
 // Begin starts a turn. The logs have just been read to the mark.
 func (l *Ledger) Begin(owner Owner, limits suite.Limits, mark event.Mark, at time.Time) {
-	l.mark = mark
+	l.mark, l.meddled = mark, false
 	l.turn = &turn{Owner: owner, limits: limits, mark: mark, keep: l.window.mark, start: at}
 	l.lines.prune(l.turn.keep)
 }
@@ -133,6 +139,10 @@ func (l *Ledger) claim(place suite.Position, expect suite.Expect) *Claim {
 			c.matching = append(c.matching, e)
 		}
 	}
+	if e := l.atLaunch[place]; e != nil && w.kept {
+		// The game was not launched again, so that line will not come again.
+		c.matching, c.due = append(c.matching, e), t.start
+	}
 	return c
 }
 
@@ -156,8 +166,8 @@ func (l *Ledger) End(stop *Finding) Finding {
 		t.failedOn = t.missed
 	}
 	l.closeClaims()
-	l.turn = nil
-	return *f
+	l.turn, t.verdict = nil, f
+	return Finding{Reason: f.Reason, Detail: f.Detail + t.notes, Proof: f.Proof}
 }
 
 func (t *turn) pass() *Finding {

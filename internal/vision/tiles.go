@@ -15,22 +15,30 @@ const (
 // Tiles is a frame reduced to the mean colours of small squares, for telling
 // how much of the screen changes. The zero value is ready to use.
 type Tiles struct {
-	size  image.Point
-	means [][3]uint8
+	origin image.Point // of the first tile, in the frame
+	side   int
+	size   image.Point // in tiles
+	means  [][3]uint8
 }
 
 // Measure makes t the tiles of the frame, reusing its memory.
-func (t *Tiles) Measure(frame *image.RGBA) {
-	const samples = (tileSide / tileStep) * (tileSide / tileStep)
-	t.size, t.means = frame.Rect.Size().Div(tileSide), t.means[:0]
+func (t *Tiles) Measure(frame *image.RGBA) { t.measure(frame, frame.Rect, tileSide, tileStep) }
+
+// MeasureClosely makes t the tiles of a part of the frame, fine enough to show
+// the tick in a small checkbox.
+func (t *Tiles) MeasureClosely(frame *image.RGBA, area image.Rectangle) { t.measure(frame, area, 6, 1) }
+
+func (t *Tiles) measure(frame *image.RGBA, area image.Rectangle, side, step int) {
+	samples := (side / step) * (side / step)
+	*t = Tiles{origin: area.Min, side: side, size: area.Size().Div(side), means: t.means[:0]}
 	for ty := range t.size.Y {
 		for tx := range t.size.X {
 			var r, g, b int
-			for y := 0; y < tileSide; y += tileStep {
-				// Each sampled row starts one further along, so that a thin
-				// upright line cannot hide between the samples.
-				row := frame.Pix[(ty*tileSide+y)*frame.Stride+4*(tx*tileSide+y/tileStep):]
-				for x := 0; x < 4*tileSide; x += 4 * tileStep {
+			// Each sampled row starts one further along, so that a thin
+			// upright line cannot hide between the samples.
+			for y, skew := 0, 0; y < side; y, skew = y+step, (skew+1)&(step-1) {
+				row := frame.Pix[frame.PixOffset(area.Min.X+tx*side+skew, area.Min.Y+ty*side+y):]
+				for x := 0; x < 4*side; x += 4 * step {
 					r, g, b = r+int(row[x]), g+int(row[x+1]), b+int(row[x+2])
 				}
 			}
@@ -40,7 +48,17 @@ func (t *Tiles) Measure(frame *image.RGBA) {
 }
 
 // Set makes t a copy of other.
-func (t *Tiles) Set(other *Tiles) { t.size, t.means = other.size, append(t.means[:0], other.means...) }
+func (t *Tiles) Set(other *Tiles) {
+	means := append(t.means[:0], other.means...)
+	*t = *other
+	t.means = means
+}
+
+// tile returns where the ith tile lies in the frame.
+func (t *Tiles) tile(i int) image.Rectangle {
+	at := t.origin.Add(image.Pt(i%t.size.X, i/t.size.X).Mul(t.side))
+	return image.Rect(at.X, at.Y, at.X+t.side, at.Y+t.side)
+}
 
 // Change returns the share of the screen that differs between t and other, from 0 to 1.
 func (t *Tiles) Change(other *Tiles) float64 {
@@ -56,7 +74,7 @@ func (t *Tiles) Change(other *Tiles) float64 {
 	return float64(changed) / float64(len(t.means))
 }
 
-// Blank reports whether the whole frame is one colour, as a dead capture is.
+// Blank reports whether the whole frame is one colour.
 func (t *Tiles) Blank() bool {
 	for _, mean := range t.means {
 		if tileGap(mean, t.means[0]) > 1 {
@@ -64,6 +82,11 @@ func (t *Tiles) Blank() bool {
 		}
 	}
 	return true
+}
+
+// Dead reports whether the frame is all black or all white, as a failed capture is.
+func (t *Tiles) Dead() bool {
+	return len(t.means) > 0 && t.Blank() && min(tileGap(t.means[0], [3]uint8{}), tileGap(t.means[0], [3]uint8{255, 255, 255})) <= 2
 }
 
 func tileGap(a, b [3]uint8) (gap uint8) {

@@ -1,0 +1,144 @@
+package player
+
+import (
+	"context"
+	"image"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/suite"
+	"midwatch/internal/vision"
+)
+
+// An Effect is what the screen says of a tap. It steers repeats, and never
+// gives a verdict.
+type Effect int
+
+// The answers.
+const (
+	Pending Effect = iota // it is too early to say
+	Worked
+	Dropped
+	Unknown
+)
+
+const (
+	// pressedLook is how long a control may go on looking pressed or hovered.
+	pressedLook = 2 * slowFrame
+	// smallestSpinner is the fewest tiles near a tap whose new motion is more
+	// than a passing particle.
+	smallestSpinner = 6
+)
+
+// A view is a frame as a whole, and closely around one target.
+type view struct{ whole, near vision.Tiles }
+
+func (v *view) take(s *sight, box image.Rectangle) {
+	v.whole.Set(s.tiles())
+	v.near.MeasureClosely(&s.frame, around(box, s.frame.Rect))
+}
+
+// around is where a control shows that it was used: 208x144 pixels at 720
+// lines, as measured on real games, and at least the target itself.
+func around(box, frame image.Rectangle) image.Rectangle {
+	reach, at := image.Pt(104, 72).Mul(min(frame.Dx(), frame.Dy())).Div(720), centre(box)
+	return image.Rectangle{Min: at.Sub(reach), Max: at.Add(reach)}.Union(box).Intersect(frame)
+}
+
+// A trace follows the last tap of a case or a route.
+type trace struct {
+	target      *suite.Target // nil if there is none to follow
+	box         image.Rectangle
+	whole, near vision.Aftermath
+	lively      bool      // the screen was moving before it
+	heard       time.Time // when the game first showed life after it
+	scratch     view
+}
+
+// Trace follows the effect of the tap that is about to be sent to a target that
+// has just been located.
+func (p *Player) Trace(t *suite.Target, box image.Rectangle) {
+	r := &p.trace
+	r.target, r.box, r.heard = t, box, time.Time{}
+	r.scratch.take(&p.sight, box)
+	hovered := box.Inset(-box.Dy() / 2)
+	r.whole.Begin(&p.hand.sighted.whole, &r.scratch.whole, hovered)
+	r.near.Begin(&p.hand.sighted.near, &r.scratch.near, image.Rectangle{})
+	before, _ := r.whole.Tally()
+	r.lively = before.Stirred > 0
+}
+
+// Untrace stops following the last tap.
+func (p *Player) Untrace() { p.trace.target = nil }
+
+// Retrace starts the watch on the last tap anew, after a popup has had the screen.
+func (p *Player) Retrace() {
+	p.trace.heard = time.Time{}
+	p.trace.whole.Restart()
+	p.trace.near.Restart()
+}
+
+// observe shows the latest frame to the trace.
+func (p *Player) observe() {
+	r, s := &p.trace, &p.sight
+	if since := s.at.Sub(p.hand.released); r.target != nil && since >= pressedLook && p.clearView() {
+		late := since >= p.limits.React/2
+		r.scratch.take(s, r.box)
+		r.whole.See(&r.scratch.whole, late)
+		r.near.See(&r.scratch.near, late)
+	}
+}
+
+// Effect judges the tap that is being traced, given when the log last showed
+// life. A busy game takes its input late, so react counts from its first sign
+// of life. After any answer but Pending, the trace is over.
+func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
+	r := &p.trace
+	if r.target == nil {
+		return Unknown
+	}
+	alive := func(since time.Time) bool {
+		if p.pulse.answers {
+			return p.ping(ctx, briefPing)
+		}
+		return event.Later(p.sight.changed, logged).After(since) || p.ping(ctx, briefPing)
+	}
+	if r.heard.IsZero() && time.Since(p.hand.released) >= slowFrame && alive(p.hand.released.Add(slowFrame)) {
+		r.heard = time.Now()
+	}
+	if r.heard.IsZero() || p.sight.at.Sub(r.heard) < p.limits.React-slowFrame {
+		return Pending
+	}
+	effect := r.judge()
+	if effect == Dropped {
+		if !alive(time.Now().Add(-p.limits.React)) {
+			r.heard = time.Time{}
+			return Pending
+		}
+		if m := p.search(r.target); !m.Found || len(m.Twins) > 0 || !near(m.Box, r.box) {
+			effect = Worked
+		}
+	}
+	if effect != Pending {
+		r.target = nil
+	}
+	return effect
+}
+
+// judge reads the screen. No share of changed pixels will do: on real games a
+// miss changes up to 61% of them, and a hit as few as 7%.
+func (r *trace) judge() Effect {
+	whole, ripe := r.whole.Tally()
+	near, _ := r.near.Tally()
+	switch {
+	case !ripe:
+		return Pending
+	case !r.lively && whole.Changed+near.Changed > 0:
+		return Worked // on a still screen, any change is the tap's
+	case near.Lasting > 0 || float64(whole.Lasting) > stirring*float64(whole.Tiles):
+		return Worked
+	case near.Woken >= smallestSpinner || near.Quiet == 0:
+		return Unknown
+	}
+	return Dropped
+}
