@@ -13,7 +13,7 @@ import (
 // be called.
 func Hold(ctx context.Context) (release func(), err error) {
 	if release, err = hold(ctx); err != nil {
-		return func() {}, fmt.Errorf("the host may go to sleep during the run: %w; turn sleep off in its settings", err)
+		return func() {}, fmt.Errorf("%w; turn sleep off in the host's settings", err)
 	}
 	return sync.OnceFunc(release), nil
 }
