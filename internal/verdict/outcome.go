@@ -59,7 +59,7 @@ func Conclude(run event.Run) Conclusion {
 	}
 	abandoned := 0
 	for _, cycle := range run.Cycles {
-		if cycle.Abandoned {
+		if cycle.Abandoned || cycle.Unfinished && run.End != nil {
 			abandoned++
 		}
 	}

@@ -26,6 +26,7 @@ func TestOutcome(t *testing.T) {
 		"one cycle with no PASS": {func(r *event.Run) { r.Cycles[1] = cycle(event.ScreenOnly) }, Inconclusive},
 		"too few PASS":           {func(r *event.Run) { r.Gates.Passes = 2 }, Inconclusive},
 		"an abandoned cycle":     {func(r *event.Run) { r.Cycles[0].Abandoned = true }, Inconclusive},
+		"a cycle left open":      {func(r *event.Run) { r.Cycles[0].Unfinished = true }, Inconclusive},
 		"no cycle":               {func(r *event.Run) { r.Cycles, r.Gates.Passes = nil, 0 }, Inconclusive},
 		"cut short":              {func(r *event.Run) { r.End.Cut = "why" }, Inconclusive},
 		"stopped and resumed":    {func(r *event.Run) { r.Cycles[0] = cycle(event.AnchorMatched, event.RunCutShort) }, Inconclusive},
