@@ -104,7 +104,7 @@ func start(tb testing.TB, dir string, args ...string) *call {
 	tb.Cleanup(cancel)
 	c := &call{tb: tb, cmd: exec.CommandContext(ctx, self, args...)}
 	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = dir, &c.stdout, &c.stderr
-	c.cmd.Env = append(os.Environ(), asMidwatch+"=1", "MIDWATCH_DATA=", "DISPLAY=", "GORACE=atexit_sleep_ms=0")
+	c.cmd.Env = append(os.Environ(), asMidwatch+"=1", "MIDWATCH_DATA=", "DISPLAY=", "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(dir, "no-bus"), "GORACE=atexit_sleep_ms=0")
 	if err := c.cmd.Start(); err != nil {
 		tb.Fatal(err)
 	}

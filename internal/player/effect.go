@@ -65,7 +65,13 @@ func (p *Player) Trace(t *suite.Target, box image.Rectangle) {
 	r.whole.Begin(&p.hand.sighted.whole, &r.scratch.whole, hovered)
 	r.near.Begin(&p.hand.sighted.near, &r.scratch.near, image.Rectangle{})
 	before, _ := r.whole.Tally()
-	r.lively = before.Stirred > 0
+	// Two frames may both fall within one step of a slow animation, so the
+	// earlier taps on this target have a say.
+	if before.Stirred > 0 {
+		p.lively[t] += 2
+	}
+	r.lively = p.lively[t] > 0
+	p.lively[t] = min(max(p.lively[t]-1, 0), 8)
 }
 
 // Untrace stops following the last tap.
@@ -99,9 +105,9 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 	}
 	alive := func(since time.Time) bool {
 		if p.pulse.answers {
-			return p.ping(ctx, briefPing)
+			return p.ping(ctx)
 		}
-		return event.Later(p.sight.changed, logged).After(since) || p.ping(ctx, briefPing)
+		return event.Later(p.sight.changed, logged).After(since) || p.ping(ctx)
 	}
 	if r.heard.IsZero() && time.Since(p.hand.released) >= slowFrame && alive(p.hand.released.Add(slowFrame)) {
 		r.heard = time.Now()

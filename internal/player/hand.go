@@ -79,7 +79,7 @@ func (p *Player) hover(ctx context.Context, at image.Point) error {
 		return err
 	}
 	h.poised, h.over, h.noticed = true, at, time.Now().Add(hoverFrame)
-	if p.ping(ctx, briefPing) {
+	if p.ping(ctx) {
 		h.noticed = time.Now().Add(hoverUpdate)
 	}
 	return nil

@@ -42,6 +42,9 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 	start := time.Now()
 	p.hand.poised = false
 	rest := resting{need: stillBriefly}
+	if p.hand.released.IsZero() {
+		rest.need = slowFrame // a game that has just started draws fitfully
+	}
 	var (
 		match  vision.Match
 		came   time.Time

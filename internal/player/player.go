@@ -22,16 +22,17 @@ type Player struct {
 	film    func(time.Time, *image.RGBA)
 	steward Steward
 
-	sight sight
-	trace trace
-	hand  hand
-	pulse pulse
-	shy   map[*suite.Target]bool // targets that cannot be found under the pointer
+	sight  sight
+	trace  trace
+	hand   hand
+	pulse  pulse
+	shy    map[*suite.Target]bool // targets that cannot be found under the pointer
+	lively map[*suite.Target]int  // above zero if the screen has mostly been moving ahead of its taps
 }
 
 // New makes a player for a suite. It shows film each frame that it captures.
 func New(dev device.Device, s *suite.Suite, film func(time.Time, *image.RGBA)) *Player {
-	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}}
+	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}, lively: map[*suite.Target]int{}}
 	p.hand.pointer, _ = dev.(device.Hoverer)
 	p.pulse.prober, _ = dev.(device.Prober)
 	return p

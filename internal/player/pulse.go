@@ -68,15 +68,15 @@ func (p *Player) probe(ctx context.Context, limit time.Duration) Life {
 	return Untold
 }
 
-// ping reports whether the game answered within the limit.
-func (p *Player) ping(ctx context.Context, limit time.Duration) bool {
-	return (p.pulse.answers || p.pulse.ignored < patience) && p.probe(ctx, limit) == Responding
+// ping reports whether the game answered at once.
+func (p *Player) ping(ctx context.Context) bool {
+	return (p.pulse.answers || p.pulse.ignored < patience) && p.probe(ctx, briefPing) == Responding
 }
 
 // Greet learns whether a game that has just been launched answers pings.
 func (p *Player) Greet(ctx context.Context) {
 	if !p.pulse.answers {
-		p.ping(ctx, briefPing)
+		p.ping(ctx)
 	}
 }
 
@@ -85,6 +85,6 @@ func (p *Player) Greet(ctx context.Context) {
 // lost: it counts toward the next target's keeping still.
 func (p *Player) CatchUp(ctx context.Context) {
 	if p.Peek(ctx) {
-		p.ping(ctx, briefPing)
+		p.ping(ctx)
 	}
 }

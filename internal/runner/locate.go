@@ -62,7 +62,7 @@ func (t *turn) locate(ctx context.Context, target *suite.Target) (seen player.Si
 // setback returns what ended a look, examined, if the ladder may be of help.
 func (t *turn) setback(ctx context.Context, err error) *verdict.Finding {
 	f, ok := errors.AsType[*verdict.Finding](err)
-	if !ok || t.aside || grave(ctx, err) != nil || !t.running() {
+	if helps := ok && !t.aside && grave(ctx, err) == nil && t.running(); !helps {
 		return nil
 	}
 	t.examined = t.examine(f)

@@ -109,6 +109,13 @@ func (s *steward) repeatTap(wait context.Context) (bool, error) {
 	if tap.turn != s.turn || s.player.Effect(wait, ask(s.witness, (*verdict.Ledger).Logged)) != player.Dropped {
 		return false, nil
 	}
+	unmoved := func() bool {
+		s.sync(s.step)
+		return wait.Err() == nil && ask(s.witness, func(l *verdict.Ledger) bool { return l.Unmoved(time.Now()) })
+	}
+	if !unmoved() {
+		return false, nil
+	}
 	if tap.repeats == mostRepeats {
 		s.unheard = true
 		return false, nil
@@ -119,12 +126,12 @@ func (s *steward) repeatTap(wait context.Context) (bool, error) {
 	if err == nil {
 		err = s.player.Aim(s.step, press)
 	}
-	s.sync(s.step)
-	if err != nil || wait.Err() != nil || !ask(s.witness, func(l *verdict.Ledger) bool { return l.Repeat(time.Now()) }) {
+	if err != nil || !unmoved() {
 		s.player.Withdraw()
 		return false, grave(s.step, err)
 	}
 	s.remark("the tap changed nothing, and is repeated")
+	s.witness.tell((*verdict.Ledger).Repeated)
 	tap.repeats++
 	s.result.Retaps++
 	s.player.Trace(tap.target, seen.Box)
@@ -147,7 +154,10 @@ func (s *steward) watchStillness(wait context.Context) error {
 		return nil
 	}
 	defer s.recovering(time.Now())
-	f := s.stalled(life, since)
+	f := s.examine(s.stalled(life, since))
+	if s.examined = f; f.Reason == event.DeviceLost {
+		return f
+	}
 	s.trouble(s.owner.Case, f, since)
 	if _, err := s.dismiss(s.step); err != nil {
 		return err

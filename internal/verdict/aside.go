@@ -29,15 +29,8 @@ func (l *Ledger) Aside(rest []suite.Step, limits suite.Limits, at time.Time) []*
 	return claims
 }
 
-// Repeat reports whether the log allows the window's tap to be sent again, and
-// if so notes that it is about to be.
-func (l *Ledger) Repeat(now time.Time) bool {
-	ok := l.unmoved(now)
-	if ok {
-		l.window.repeats++
-	}
-	return ok
-}
+// Repeated notes that the window's tap is about to be sent again.
+func (l *Ledger) Repeated() { l.window.repeats++ }
 
 // Meddle notes that the ladder is about to press Back. Until the next window or
 // turn, no line is a case's doing, and neither is a clean exit.

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"slices"
 	"time"
 	"unicode"
 
@@ -15,6 +16,8 @@ const (
 	// startUp is how long a game may take from its launch to its first tap and
 	// still not have shown all its timers.
 	startUp = time.Second
+	// hoverTime is the longest that the pointer waits over a target before a tap.
+	hoverTime = time.Second
 )
 
 // A beat follows the lines that differ only in their numbers.
@@ -64,10 +67,10 @@ func shapeOf(text string) uint64 {
 	return h
 }
 
-// unmoved reports whether the log is sure to show nothing since the window
+// Unmoved reports whether the log is sure to show nothing since the window
 // opened that the idle game would not write. A line is idle if it comes on a
 // timer that ran before the window, or had no time to.
-func (l *Ledger) unmoved(now time.Time) bool {
+func (l *Ledger) Unmoved(now time.Time) bool {
 	w := l.window
 	for _, b := range w.beats {
 		// It must have kept its pace up to the window, and keep it still.
@@ -78,7 +81,11 @@ func (l *Ledger) unmoved(now time.Time) bool {
 		}
 	}
 	for _, c := range w.claims {
-		if c.line != nil && c.line.Mark >= w.mark {
+		// If the pointer's arrival brought the line, a repeat would bring it into the window.
+		hovered := func(e *entry) bool {
+			return e.Mark < w.mark && e.taker == nil && w.at.Sub(e.At) < hoverTime && c.expect.Exit == nil && c.expect.Anchor.Matches(e.Line)
+		}
+		if c.line != nil && c.line.Mark >= w.mark || slices.ContainsFunc(l.lines.entries, hovered) {
 			return false
 		}
 	}

@@ -40,9 +40,18 @@ type Tally struct {
 func (a *Aftermath) Begin(before, later *Tiles, except image.Rectangle) {
 	a.before.Set(before)
 	a.tiles = append(a.tiles[:0], make([]fate, len(before.means))...)
-	if before.size == later.size {
-		for i := range a.tiles {
-			a.tiles[i].stirred = before.means[i] != later.means[i] && !before.tile(i).Overlaps(except)
+	grid := image.Rectangle{Max: before.size}
+	for i, mean := range before.means {
+		if before.size != later.size || mean == later.means[i] || before.tile(i).Overlaps(except) {
+			continue
+		}
+		// What moves will soon be next door.
+		x, y := i%grid.Dx(), i/grid.Dx()
+		next := image.Rect(x-1, y-1, x+2, y+2).Intersect(grid)
+		for y := next.Min.Y; y < next.Max.Y; y++ {
+			for x := next.Min.X; x < next.Max.X; x++ {
+				a.tiles[y*grid.Dx()+x].stirred = true
+			}
 		}
 	}
 	a.Restart()

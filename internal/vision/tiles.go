@@ -49,9 +49,7 @@ func (t *Tiles) measure(frame *image.RGBA, area image.Rectangle, side, step int)
 
 // Set makes t a copy of other.
 func (t *Tiles) Set(other *Tiles) {
-	means := append(t.means[:0], other.means...)
-	*t = *other
-	t.means = means
+	*t = Tiles{origin: other.origin, side: other.side, size: other.size, means: append(t.means[:0], other.means...)}
 }
 
 // tile returns where the ith tile lies in the frame.
