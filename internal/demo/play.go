@@ -7,6 +7,7 @@ import (
 	"image"
 	"io"
 	"os"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -71,5 +72,6 @@ func seize(kind fault.Kind) {
 		}
 	}
 	for start := time.Now(); time.Since(start) < longestFit; {
+		runtime.Gosched()
 	}
 }

@@ -21,6 +21,7 @@ type rehearsal struct {
 	t      *testing.T
 	suite  *suite.Suite
 	game   *game.Game
+	here   *suite.Screen
 	now    time.Duration
 	log    bytes.Buffer
 	window int // where in the log the last input fell
@@ -30,7 +31,7 @@ type rehearsal struct {
 }
 
 func launch(t *testing.T, s *suite.Suite, size image.Point) *rehearsal {
-	r := &rehearsal{t: t, suite: s, frame: image.NewRGBA(image.Rectangle{Max: size})}
+	r := &rehearsal{t: t, suite: s, here: s.Screens[0], frame: image.NewRGBA(image.Rectangle{Max: size})}
 	r.game = game.New(game.Options{Size: size, Log: &r.log})
 	r.input(0, nil)
 	return r
@@ -159,14 +160,13 @@ func (r *rehearsal) route(from, to *suite.Screen) {
 }
 
 func (r *rehearsal) play(cases []*suite.Case) {
-	here := r.root()
 	for _, c := range cases {
 		if c.At != nil {
-			r.route(here, c.At)
+			r.route(r.here, c.At)
 		}
 		if r.run(c.Steps) == 0 {
 			r.t.Errorf("%s has no anchor of its own", c.ID)
 		}
-		here = r.screen()
+		r.here = r.screen()
 	}
 }

@@ -2,8 +2,11 @@ package demo_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
+	"midwatch/internal/demo/fault"
+	"midwatch/internal/demo/game"
 	"midwatch/internal/suite"
 )
 
@@ -12,6 +15,29 @@ func TestCasesPassInOrderTwice(t *testing.T) {
 	s := load(t)
 	r := launch(t, s, s.Screen)
 	r.play(slices.Concat(s.Cases, s.Cases))
+}
+
+// The audit takes the first case that expects a call for the one that a fault there strikes.
+func TestEachSiteIsFirstCalledByTheCaseThatExpectsIt(t *testing.T) {
+	s := load(t)
+	r, sites := launch(t, s, s.Screen), game.Sites()
+	for _, c := range s.Cases {
+		r.play([]*suite.Case{c})
+		sites = slices.DeleteFunc(sites, func(site fault.Site) bool {
+			called := strings.Contains(r.log.String(), "net: -> "+site.Call)
+			expected := slices.ContainsFunc(suite.Unroll(c.Steps), func(step suite.Step) bool {
+				e, ok := step.Action.(suite.Expect)
+				return ok && e.Anchor.Name == site.Call
+			})
+			if called != expected {
+				t.Errorf("%s: %s was called: %v; expected: %v", c.ID, site.Call, called, expected)
+			}
+			return called
+		})
+	}
+	if len(sites) > 0 {
+		t.Errorf("no case calls %v", sites)
+	}
 }
 
 func TestAVeilHidesTargets(t *testing.T) {

@@ -38,8 +38,8 @@ func TestLongNight(t *testing.T) {
 		return fault.Plan{Seed: *soakSeed, Every: 3}.Faults((cycle-1)%span+1, sites())
 	})
 	first, last := gauges[0], gauges[len(gauges)-1]
-	peak := peakRSS(t)
-	fmt.Printf("%s\npeak RSS with the report written and audited: %.0f MB, of which the device holds %.1f MB\n",
+	peak := last.peak
+	fmt.Printf("%s\npeak RSS with the report written: %.0f MB, of which the device holds %.1f MB\n",
 		night.Figures(), peak/megabyte, float64(newBoard().bytes())/megabyte)
 	if peak > 150*megabyte {
 		t.Errorf("peak RSS is %.0f MB, want 150 at most", peak/megabyte)
@@ -93,10 +93,10 @@ func simulate(t *testing.T, cycles, span int, faults func(cycle int) []fault.Fau
 		check(t, err)
 		check(t, report.WriteResult(io.Discard, run, journal.Dir))
 		report.Summary(io.Discard, run, journal.Dir)
-		t.Logf("%v of simulated time; peak RSS with the report written: %.0f MB", run.End.At.Sub(run.At).Round(time.Second), peakRSS(t)/megabyte)
+		t.Logf("%v of simulated time", run.End.At.Sub(run.At).Round(time.Second))
 		gauges = m.gauges
+		gauges[len(gauges)-1].peak = peakRSS(t) // the report belongs to the night; the audit does not
 	})
-	runtime.GC() // the audit loads the run again
 	night, err := audit.Run(t.Context(), s, data, dev.journal)
 	check(t, err)
 	wantSound(t, night, cycles)

@@ -22,7 +22,7 @@ import (
 
 var (
 	soakCycles = flag.Int("soak.cycles", 300, "cycles of BenchmarkSoak; every second one has a fault")
-	soakShards = flag.Int("soak.shards", 4, "runs among which those cycles are shared, side by side")
+	soakShards = flag.Int("soak.shards", 6, "runs among which those cycles are shared, side by side")
 	soakSeed   = flag.Uint64("soak.seed", 1, "seed of the fault plan")
 	soakKeep   = flag.String("soak.keep", "", "keep records, logs and journals in this new folder")
 )
@@ -76,6 +76,19 @@ func TestShortSoak(t *testing.T) {
 	if f := night.Figures(); f.Faults != 1 || f.Cost != 1 {
 		t.Errorf("want one fault that costs one case:\n%s", night)
 	}
+}
+
+func TestDemoEndsWithTheJournal(t *testing.T) {
+	output, _ := midwatch(t, "demo", "--faults", "--seed", "10", "--cycles", "1", "--tag", "smoke", "--data", t.TempDir()).CombinedOutput()
+	if want := "cycle 1, crash at EnterWorld: enter-world FAIL crashed\n  faults 1  false PASS 0  false FAIL 0"; !strings.Contains(string(output), want) {
+		t.Errorf("want %q in:\n%s", want, output)
+	}
+}
+
+func midwatch(tb testing.TB, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(tb.Context(), os.Args[0], args...)
+	cmd.Env = append(cmd.Environ(), asMidwatch+"=1")
+	return cmd
 }
 
 func wantSound(tb testing.TB, night audit.Night, cycles int) {
@@ -132,12 +145,8 @@ func (s soak) shard(tb testing.TB, plan fault.Plan, cycles int) (audit.Night, er
 	if err := errors.Join(demo.Export(dir), os.Mkdir(string(journal), 0o750), journal.SetPlan(plan)); err != nil {
 		return nil, err
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	cmd := exec.CommandContext(tb.Context(), self, "run", dir, "--data", data, "--cycles", strconv.Itoa(cycles), "--no-recovery="+strconv.FormatBool(s.baseline))
-	cmd.Env = append(cmd.Environ(), asMidwatch+"=1", demo.EnvJournal+"="+string(journal))
+	cmd := midwatch(tb, "run", dir, "--data", data, "--cycles", strconv.Itoa(cycles), "--no-recovery="+strconv.FormatBool(s.baseline))
+	cmd.Env = append(cmd.Env, demo.EnvJournal+"="+string(journal))
 	output, err := cmd.CombinedOutput()
 	if !slices.Contains([]int{0, 1, 3}, cmd.ProcessState.ExitCode()) {
 		return nil, fmt.Errorf("%w\n%s", err, output)
@@ -145,7 +154,7 @@ func (s soak) shard(tb testing.TB, plan fault.Plan, cycles int) (audit.Night, er
 	if err := os.WriteFile(filepath.Join(dir, "output.txt"), output, 0o666); err != nil {
 		return nil, err
 	}
-	cases, err := suite.Load(dir, suite.Options{Lookup: func(string) (string, bool) { return self, true }})
+	cases, err := suite.Load(dir, suite.Options{Lookup: func(string) (string, bool) { return cmd.Path, true }})
 	if err != nil {
 		return nil, err
 	}
