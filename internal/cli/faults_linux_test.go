@@ -115,6 +115,27 @@ func TestFaultsOfTheGame(t *testing.T) {
 	}}))
 }
 
+func TestFaultsOfAGameThatCannotBeProbed(t *testing.T) {
+	unprobed := func(game string) stage { return stage{game: "no pings:\n" + game, backEnd: "desktop"} }
+	play(t, inShop([]scenario{{
+		name:   "a freeze on a moving screen",
+		stage:  unprobed("start: spin\ntap buy #1: after 600ms; busy 1h"),
+		status: 1, want: "stalled anchor_matched",
+	}, {
+		name:   "a stopped process",
+		stage:  unprobed("tap buy #1: after 50ms; signal 19"),
+		status: 1, want: "stalled anchor_matched",
+	}, {
+		name:  "a dropped tap",
+		stage: unprobed("start: spin\ntap buy #1:"),
+		want:  "anchor_matched anchor_matched", says: []string{`"retaps": 1`},
+	}, {
+		name:  "a busy game that shows no life is not tapped again",
+		stage: unprobed("tap buy #1: busy 1500ms; log <- Purchase; show reward"),
+		want:  "anchor_matched anchor_matched", then: happened("tap buy", 2),
+	}}))
+}
+
 func TestPopups(t *testing.T) {
 	const closes = "\ntap close: hide close"
 	play(t, inShop([]scenario{{

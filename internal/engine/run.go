@@ -20,6 +20,8 @@ type Options struct {
 	// FPS is the frame rate, by default 60. Below that, the game is slow behind
 	// a bridge too: it looks for requests only once a frame.
 	FPS int
+	// NoPings makes the window one that cannot be probed, as many toolkits' are.
+	NoPings bool
 }
 
 // Run plays a game: behind a bridge if midwatch launched it as one, else in a
@@ -36,7 +38,7 @@ func Run(ctx context.Context, game Game, opts Options) error {
 	if folder := os.Getenv(wire.EnvFolder); folder != "" {
 		return serve(ctx, l, wire.Folder(folder), fps >= defaultFPS)
 	}
-	return show(ctx, l, opts.Title)
+	return show(ctx, l, opts)
 }
 
 // A loop is a running game and its clock.

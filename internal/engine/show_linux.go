@@ -8,8 +8,8 @@ import (
 )
 
 // show runs the game in a window.
-func show(ctx context.Context, l *loop, title string) error {
-	window, err := x11.Open(title, l.game.Size())
+func show(ctx context.Context, l *loop, opts Options) error {
+	window, err := x11.Open(x11.Options{Title: opts.Title, Size: l.game.Size(), NoPings: opts.NoPings})
 	if err != nil {
 		return err
 	}

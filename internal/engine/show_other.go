@@ -7,6 +7,6 @@ import (
 	"errors"
 )
 
-func show(context.Context, *loop, string) error {
+func show(context.Context, *loop, Options) error {
 	return errors.New("this game opens a window only on Linux; here, run it on a `bridge` platform")
 }

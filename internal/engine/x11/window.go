@@ -32,15 +32,22 @@ type Window struct {
 	protocols, deleteWindow, ping xproto.Atom
 }
 
+// Options describe a window.
+type Options struct {
+	Title   string
+	Size    image.Point
+	NoPings bool // it does not offer to answer pings
+}
+
 // Open shows a window on the display that DISPLAY names.
-func Open(title string, size image.Point) (*Window, error) {
+func Open(opts Options) (*Window, error) {
 	xgb.Logger.SetOutput(io.Discard) // its chatter would land in the game's log
 	conn, err := xgb.NewConn()
 	if err != nil {
 		return nil, fmt.Errorf("cannot open a window; set DISPLAY to a running X server: %w", err)
 	}
 	w := &Window{conn: conn}
-	if err := w.create(title, size); err != nil {
+	if err := w.create(opts); err != nil {
 		w.Close()
 		return nil, fmt.Errorf("opening a window: %w", err)
 	}
@@ -66,8 +73,8 @@ func hangUp(conn *xgb.Conn) {
 	}
 }
 
-func (w *Window) create(title string, size image.Point) (err error) {
-	setup := xproto.Setup(w.conn)
+func (w *Window) create(opts Options) (err error) {
+	setup, size := xproto.Setup(w.conn), opts.Size
 	screen := setup.DefaultScreen(w.conn)
 	if screen.RootDepth != depth || setup.ImageByteOrder != xproto.ImageOrderLSBFirst {
 		return fmt.Errorf("the screen must have %d-bit, little-endian colour", depth)
@@ -85,7 +92,7 @@ func (w *Window) create(title string, size image.Point) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := w.describe(title, size); err != nil {
+	if err := w.describe(opts); err != nil {
 		return err
 	}
 	if w.canvas, err = newCanvas(w.conn, w.id, size); err != nil {
@@ -100,7 +107,7 @@ func (w *Window) create(title string, size image.Point) (err error) {
 }
 
 // describe sets the properties that window managers read.
-func (w *Window) describe(title string, size image.Point) error {
+func (w *Window) describe(opts Options) error {
 	var name, utf8, pid xproto.Atom
 	for text, atom := range map[string]*xproto.Atom{
 		"WM_PROTOCOLS": &w.protocols, "WM_DELETE_WINDOW": &w.deleteWindow, "_NET_WM_PING": &w.ping,
@@ -118,14 +125,18 @@ func (w *Window) describe(title string, size image.Point) error {
 	}
 	// WM_SIZE_HINTS, with equal least and greatest sizes to forbid resizing.
 	const hasMinSize, hasMaxSize = 1 << 4, 1 << 5
-	width, height := uint32(size.X), uint32(size.Y)
+	width, height := uint32(opts.Size.X), uint32(opts.Size.Y)
 	hints := [18]uint32{0: hasMinSize | hasMaxSize, 5: width, height, width, height}
+	protocols := []uint32{uint32(w.deleteWindow), uint32(w.ping)}
+	if opts.NoPings {
+		protocols = protocols[:1]
+	}
 	return errors.Join(
-		w.setText(xproto.AtomWmName, utf8, title),
-		w.setText(name, utf8, title),
+		w.setText(xproto.AtomWmName, utf8, opts.Title),
+		w.setText(name, utf8, opts.Title),
 		w.setText(xproto.AtomWmClientMachine, xproto.AtomString, host), // which gives the pid its meaning
 		w.setWords(pid, xproto.AtomCardinal, uint32(os.Getpid())),
-		w.setWords(w.protocols, xproto.AtomAtom, uint32(w.deleteWindow), uint32(w.ping)),
+		w.setWords(w.protocols, xproto.AtomAtom, protocols...),
 		w.setWords(xproto.AtomWmNormalHints, xproto.AtomWmSizeHints, hints[:]...),
 	)
 }

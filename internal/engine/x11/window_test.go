@@ -56,7 +56,7 @@ func newDesk(tb testing.TB, size image.Point, serverArgs ...string) *desk {
 	d.must(err)
 	tb.Setenv("DISPLAY", display)
 
-	d.Window, err = Open("Grüße", size)
+	d.Window, err = Open(Options{Title: "Grüße", Size: size})
 	d.must(err)
 	tb.Cleanup(d.Close)
 	d.user, err = xgb.NewConn()
@@ -228,7 +228,7 @@ func TestServerGone(t *testing.T) {
 
 func TestNoDisplay(t *testing.T) {
 	t.Setenv("DISPLAY", "")
-	if _, err := Open("", image.Pt(1, 1)); err == nil || !strings.Contains(err.Error(), "set DISPLAY") {
+	if _, err := Open(Options{Size: image.Pt(1, 1)}); err == nil || !strings.Contains(err.Error(), "set DISPLAY") {
 		t.Errorf("got %v", err)
 	}
 }

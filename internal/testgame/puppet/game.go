@@ -37,7 +37,7 @@ func Main() {
 	}
 	g.fire("start")
 	g.Update(0, nil)
-	must(engine.Run(context.Background(), g, engine.Options{Title: "Puppet"}))
+	must(engine.Run(context.Background(), g, engine.Options{Title: "Puppet", NoPings: g.script["no pings"] != nil}))
 	os.Exit(0)
 }
 

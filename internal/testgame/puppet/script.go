@@ -7,7 +7,8 @@
 //
 // The triggers are start, term (SIGTERM), hover NAME, tap NAME, key NAME and
 // every DURATION. With #N a rule is for the Nth time alone, counted across
-// launches, and replaces the plain rule. effect.go lists the effects.
+// launches, and replaces the plain rule. effect.go lists the effects. The line
+// "no pings:" makes a window that cannot be probed.
 package puppet
 
 import (
