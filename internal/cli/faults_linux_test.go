@@ -33,6 +33,9 @@ cases:
 	clean      = " | anchor_matched anchor_matched"
 )
 
+// forbidding is the shop's cases with a forbid in place of the look at the screen.
+var forbidding = strings.Replace(shopCases, "{see: reward}", "{forbid: {log: ERROR}}", 1)
+
 // inShop makes each scenario one of two cycles in the shop, on each back end
 // unless it names one.
 func inShop(scenarios []scenario) (all []scenario) {
@@ -80,6 +83,14 @@ func TestFaultsOfTheGame(t *testing.T) {
 		stage:  stage{game: "tap bag #1: log <- Sort; after 200ms; busy 1h"},
 		status: 1, want: "anchor_matched anchor_matched", incidents: "stalled [relaunch] 0", says: []string{"outside any case"},
 	}, {
+		name:  "a level that loads after the last case",
+		stage: stage{game: "tap bag #1: log <- Sort; after 200ms; busy 2s", limits: strings.Replace(shopLimits, "stall: 2500ms", "stall: 1h", 1)},
+		want:  "anchor_matched anchor_matched", incidents: "none",
+	}, {
+		name:   "a freeze under a forbid",
+		stage:  stage{game: "tap buy #1: log <- Purchase; after 200ms; busy 1h", cases: forbidding, backEnd: "bridge"},
+		status: 1, want: "stalled anchor_matched",
+	}, {
 		name:   "a game that ignores SIGTERM",
 		stage:  stage{game: "term #1: log no\nterm: exit 0", backEnd: "desktop"},
 		status: 0, want: "anchor_matched anchor_matched", incidents: "none",
@@ -126,6 +137,10 @@ func TestFaultsOfAGameThatCannotBeProbed(t *testing.T) {
 		stage:  unprobed("tap buy #1: after 50ms; signal 19"),
 		status: 1, want: "stalled anchor_matched",
 	}, {
+		name:   "a freeze on a still screen",
+		stage:  stage{game: "no pings:\ntap buy #1: busy 1h", backEnd: "desktop", limits: strings.Replace(shopLimits, "stall: 2500ms", "stall: 1h", 1)},
+		status: 1, want: "anchor_missing anchor_matched", incidents: "anchor_missing [relaunch] 1",
+	}, {
 		name:  "a dropped tap",
 		stage: unprobed("start: spin\ntap buy #1:"),
 		want:  "anchor_matched anchor_matched", says: []string{`"retaps": 1`},
@@ -151,6 +166,21 @@ func TestPopups(t *testing.T) {
 		stage: stage{game: "tap buy #1: veil close; show reward\ntap close: hide close; log <- Purchase", backEnd: "bridge",
 			cases: strings.Replace(shopCases, "{tap: close}", "{tap: close}, {expect: {rpc: Purchase}}", 1)},
 		want: "anchor_shared anchor_matched",
+	}, {
+		name: "one whose Back brings the case's anchor",
+		stage: stage{game: "tap buy #1: veil close; show reward\nkey back: hide close; log <- Purchase", backEnd: "bridge",
+			cases: strings.Replace(shopCases, "{tap: close}", "{key: back}", 1)},
+		want: "anchor_shared anchor_matched",
+	}, {
+		name: "a late reply to Back answers no later tap",
+		stage: stage{game: "start #1: show buy bag; veil next\nkey back: hide next; after 400ms; log <- Purchase\ntap buy #1: show reward",
+			cases: strings.ReplaceAll(shopCases, "at: shop, ", ""), backEnd: "bridge"},
+		status: 1, want: "anchor_missing anchor_matched",
+	}, {
+		name: "Back is not pressed under a forbid",
+		stage: stage{game: "tap buy #1: log <- Purchase\nkey back: log ERROR", backEnd: "bridge",
+			cases: strings.Replace(shopCases, "{see: reward}", "{forbid: {log: ERROR}}, {tap: reward}", 1)},
+		status: 3, want: "target_not_found anchor_matched", then: happened("key back", 0),
 	}, {
 		name:   "a known one that will not close",
 		stage:  stage{game: "tap bag #1: log <- Sort\ntap buy #1: log <- Purchase; veil close", backEnd: "bridge"},
@@ -188,6 +218,20 @@ func TestRepeatedTaps(t *testing.T) {
 		name:  "a dropped tap on a moving screen with a chattering log",
 		stage: stage{game: "start: spin\ntap buy #1:\nevery 150ms: log frame 12"},
 		want:  "anchor_matched anchor_matched", says: []string{`"retaps": 1`},
+	}, {
+		name: "a dropped tap ahead of another",
+		stage: stage{game: "tap bag #1:\ntap bag #2: log chosen", backEnd: "bridge",
+			cases: strings.Replace(shopCases, "{tap: buy}", "{tap: bag}, {tap: buy}", 1)},
+		want: "anchor_matched anchor_matched", says: []string{`"retaps": 1`},
+	}, {
+		name: "a dropped tap under a forbid",
+		stage: stage{game: "tap reward #1:\ntap reward #2: log ERROR\ntap reward: hide reward", backEnd: "bridge",
+			cases: strings.Replace(shopCases, "{see: reward}", "{tap: reward}, {forbid: {log: ERROR}}", 1)},
+		status: 3, want: "disturbed anchor_matched",
+	}, {
+		name:   "a repeat's other line is not the next case's",
+		stage:  stage{game: "tap buy #1: after 1500ms; log <- Purchase; show reward\ntap buy #2: after 1500ms; log <- Sort\ntap bag #1: hide reward", backEnd: "bridge"},
+		status: 1, want: "anchor_matched anchor_missing",
 	}, {
 		name:   "a dead button",
 		stage:  stage{game: "tap buy #1:\ntap buy #2:\ntap buy #3:", backEnd: "bridge"},
@@ -231,7 +275,7 @@ func TestFaultsOfTheRig(t *testing.T) {
 		want:  "anchor_matched anchor_matched", incidents: "none",
 	}, {
 		name:   "a stale picture",
-		stage:  stage{game: "tap buy #1: log <- Purchase; show reward\nhover buy #1: stale\nhover buy:"},
+		stage:  stage{game: "start #1: show buy bag; spin\ntap buy #1: after 700ms; stale; after 300ms; log <- Purchase; show reward"},
 		status: 3, want: "capture_failed anchor_matched", incidents: "capture_failed [dismiss relaunch] 1",
 	}, {
 		name: "a lost log",

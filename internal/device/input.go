@@ -29,6 +29,11 @@ type Keystroke struct {
 	For  time.Duration // as in [Stroke]
 }
 
+// Backs reports whether the keystroke is one that leaves a screen.
+func (k Keystroke) Backs() bool {
+	return len(k.Keys) == 1 && (k.Keys[0] == Back || k.Keys[0] == "escape")
+}
+
 // Text is typed exactly. It holds no control characters.
 type Text string
 

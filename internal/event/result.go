@@ -46,6 +46,7 @@ const (
 	LogLost        Reason = "log_lost"
 	CaptureFailed  Reason = "capture_failed"
 	InputRefused   Reason = "input_refused"
+	Disturbed      Reason = "disturbed"
 	Cutoff         Reason = "cutoff"
 	Interrupted    Reason = "interrupted"
 

@@ -18,6 +18,9 @@ const (
 	// shorter than any wait for an anchor.
 	copyGrace = 250 * time.Millisecond
 
+	// longestKept bounds the search for the end of an old log in a new one.
+	longestKept = 16 << 20
+
 	// clockSlack allows for the coarsest file times, which are FAT's.
 	clockSlack = 2 * time.Second
 )
@@ -57,7 +60,45 @@ func (l *FileLog) weigh(f *file, deliver func(device.Chunk)) error {
 	if err != nil || repeated == f.seen.size {
 		return err
 	}
-	return f.trust(max(repeated, f.doubt.old), deliver)
+	kept, err := l.keptEnd(f)
+	if err != nil {
+		return err
+	}
+	return f.trust(max(repeated, kept, f.doubt.old), deliver)
+}
+
+// keptEnd returns how many bytes at the start of f are the end of the log that
+// it replaces, as after `tail log > new; mv new log`.
+func (l *FileLog) keptEnd(f *file) (int64, error) {
+	earlier := slices.Clone(l.past)
+	for _, o := range l.files {
+		earlier = append(earlier, *o)
+	}
+	for _, o := range slices.Backward(earlier) {
+		if o.handle == f.handle || o.path != f.path || o.seen.size == 0 {
+			continue
+		}
+		text, err := f.readAt(0, min(f.end, o.seen.size-1, longestKept))
+		if err != nil {
+			return 0, err
+		}
+		if banner, _, _ := bytes.Cut(o.seen.head, []byte("\n")); f.doubt.launch && bytes.HasPrefix(text, banner) {
+			break // the log has been begun anew
+		}
+		return int64(overlap(o.seen.tail, text)), nil
+	}
+	return 0, nil
+}
+
+// overlap returns the length of the start of text that ends as an older text did, with tail.
+func overlap(tail, text []byte) int {
+	if i := bytes.LastIndex(text, tail); i >= 0 {
+		return i + len(tail)
+	}
+	for !bytes.HasPrefix(text, tail) {
+		_, tail, _ = bytes.Cut(tail, []byte("\n"))
+	}
+	return len(tail)
 }
 
 // settle reports a gap for a withheld file that has not proved a backup in time.

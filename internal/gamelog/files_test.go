@@ -326,3 +326,15 @@ func TestPaddingThatIsWrittenOverLater(t *testing.T) {
 	check(t, err)
 	b.want("0 new")
 }
+
+func TestALogCutDownToItsEndRepeatsNothing(t *testing.T) {
+	for _, long := range []int{1, 2 * tailSize} {
+		d, kept := newFolder(t), strings.Repeat("x", long)+"\nbought\n"
+		d.write("game.log", "banner\n"+kept)
+		b := d.watch("game.log")
+		b.input()
+		d.write("new", kept+"new\n")
+		d.rename("new", "game.log")
+		b.want("gap", "1 new")
+	}
+}

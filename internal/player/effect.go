@@ -74,6 +74,9 @@ func (p *Player) Trace(t *suite.Target, box image.Rectangle) {
 	p.lively[t] = min(max(p.lively[t]-1, 0), 8)
 }
 
+// Tracing reports whether the last tap may yet be found dropped.
+func (p *Player) Tracing() bool { return p.trace.target != nil }
+
 // Untrace stops following the last tap.
 func (p *Player) Untrace() { p.trace.target = nil }
 
@@ -97,7 +100,7 @@ func (p *Player) observe() {
 
 // Effect judges the tap that is being traced, given when the log last showed
 // life. A busy game takes its input late, so react counts from its first sign
-// of life. After any answer but Pending, the trace is over.
+// of life. After Worked or Dropped, the trace is over.
 func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 	r := &p.trace
 	if r.target == nil {
@@ -125,7 +128,10 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 			effect = Worked
 		}
 	}
-	if effect != Pending {
+	if effect == Unknown { // a spinner stays, and a bird flies on
+		r.near.LookAgain()
+		r.whole.LookAgain()
+	} else if effect != Pending {
 		r.target = nil
 	}
 	return effect
@@ -136,12 +142,13 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 func (r *trace) judge() Effect {
 	whole, ripe := r.whole.Tally()
 	near, _ := r.near.Tally()
+	panel := int(stirring * float64(whole.Tiles)) // more where much is moving
 	switch {
 	case !ripe:
 		return Pending
 	case !r.lively && whole.Changed+near.Changed > 0:
 		return Worked // on a still screen, any change is the tap's
-	case near.Lasting > 0 || float64(whole.Lasting) > stirring*float64(whole.Tiles):
+	case r.near.Marked(r.box.Inset(r.box.Dy()/8), &r.whole) || whole.Sudden > panel+min(whole.Tiles-whole.Quiet, 2*panel):
 		return Worked
 	case near.Woken >= smallestSpinner || near.Quiet == 0:
 		return Unknown

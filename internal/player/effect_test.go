@@ -62,12 +62,18 @@ func TestEffectOfATap(t *testing.T) {
 		spinner := func(f *image.RGBA, since time.Duration) {
 			paint(f, image.Rect(8, 4, 32, 28).Add(box.Min), uint8(since/idleLook%2*150))
 		}
+		cloud := func(f *image.RGBA, since time.Duration) {
+			wall(f, since)
+			paint(f, image.Rect(-150, -30, -20, 60).Add(box.Min).Add(image.Pt(int(40*since.Seconds()), 0)), 100)
+		}
 		for name, c := range map[string]struct {
 			backdrop, reaction scene
 			want               Effect
 		}{
 			"nothing on a still screen":      {wall, nil, Dropped},
 			"nothing on a moving screen":     {waves, nil, Dropped},
+			"nothing behind a passing cloud": {cloud, nil, Dropped},
+			"a checkbox before a cloud":      {cloud, tick, Worked},
 			"a checkbox on a still screen":   {wall, tick, Worked},
 			"a checkbox on a moving screen":  {waves, tick, Worked},
 			"a far label on a still screen":  {wall, far, Worked},

@@ -90,6 +90,12 @@ func (p *Player) Glance(ctx context.Context) error {
 	return err
 }
 
+// Await looks until done says so, for as long as a target is looked for.
+func (p *Player) Await(ctx context.Context, done func() bool) error {
+	_, err := p.watch(ctx, time.Now().Add(p.limits.Find), func() (bool, time.Duration) { return done(), 0 })
+	return err
+}
+
 // errDue ends an idle watch on time, even in the middle of a look.
 var errDue = errors.New("the time has come")
 

@@ -77,6 +77,9 @@ func (c console) incidents(run event.Run, dir string) {
 		first := group[0]
 		c.print(fmt.Sprintf("%s  %s, %s (first in %s)\n", c.paint(event.Skip, "INCIDENT"), first.Cause, verdict.Count(len(group), "time", "times"), place(first)))
 		c.paragraph(10, group.remedies()+"; "+group.cost())
+		if first.CasesLost == 0 { // then no result tells of it
+			c.paragraph(10, first.Detail)
+		}
 		if n := len(first.Film); n > 0 {
 			c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, first.Film[n-1])) + "\n")
 		}

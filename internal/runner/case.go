@@ -34,7 +34,7 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, 
 	if c.lost = ""; sendsInput(t.unsent()) {
 		c.lost = fmt.Sprintf("case %s ended with inputs unsent (%s)", cs.ID, f.Reason)
 	}
-	if c.deaf++; !t.unheard {
+	if c.deaf++; !t.unheard && !t.lifeless {
 		c.deaf = 0
 	}
 	if v != event.Fail && v != event.Blocked {
@@ -43,7 +43,7 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, 
 	c.reported = ask(c.witness, (*verdict.Ledger).Crash)
 	c.trouble(cs.ID, &f, t.stepBegan())
 	// One button may be dead. Two in a row are a game that takes no input.
-	c.incident.suspect = c.deaf > 1
+	c.incident.suspect = c.deaf > 1 || t.lifeless
 	return result, f.Reason
 }
 

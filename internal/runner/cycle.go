@@ -26,7 +26,7 @@ type cycle struct {
 	falseStarts int
 	marred      bool             // a case has been FAIL or BLOCKED
 	popups      int              // closed since the last verdict
-	deaf        int              // cases in a row whose taps were all dropped
+	deaf        int              // cases in a row whose input had no effect
 	incident    *incident        // the open one
 	reported    *verdict.Finding // the crash that a case has been failed for
 	lost        string           // why a case cannot follow on from the one before

@@ -39,12 +39,17 @@ func (t *turn) examine(f *verdict.Finding) *verdict.Finding {
 		return t.stalled(life, still.Since)
 	case unseen && still.Dead:
 		return deadPicture()
-	case unseen && long && still.Answered > 0 && (still.Lively || t.answered && f.Reason == event.TargetNotFound):
+	case unseen && long && still.Answered > 0 && (still.Lively || still.Answered > 1 && t.answered && f.Reason == event.TargetNotFound):
 		return verdict.Findingf(event.CaptureFailed, "The picture has not changed for %v, although the game answered input in its log, so the capture may be stale. %s",
 			verdict.Brief(time.Since(still.Since)), f.Detail)
 	case f.Reason == event.AnchorMissing && life == player.Untold && long && still.Lively && !still.Dead &&
 		time.Since(ask(t.witness, (*verdict.Ledger).Logged)) >= t.Suite.Limits.React:
 		return t.stalled(life, still.Since)
+	case f.Reason == event.AnchorMissing && life == player.Untold && !t.stirred() && ask(t.witness, (*verdict.Ledger).Logged).Before(t.game.opened):
+		// A dead button on a still screen looks like this once. A frozen game does so every time.
+		if t.lifeless = true; t.deaf > 0 {
+			return t.stalled(life, still.Since)
+		}
 	}
 	return f
 }

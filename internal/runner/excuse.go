@@ -6,8 +6,8 @@ import (
 	"midwatch/internal/verdict"
 )
 
-// excuse returns why a case is not even tried, if there is a reason.
-func (c *cycle) excuse(cs *suite.Case) *verdict.Finding {
+// standingExcuse returns why a case runs in no cycle, if there is a reason.
+func standingExcuse(cs *suite.Case) *verdict.Finding {
 	switch unmapped := unmappedTarget(cs); {
 	case cs.NA != "":
 		return verdict.Findingf(event.NotApplicable, "Out of scope: %s", cs.NA)
@@ -17,6 +17,15 @@ func (c *cycle) excuse(cs *suite.Case) *verdict.Finding {
 		return verdict.Findingf(event.NotAutomated, "The case has no steps yet. Test it by hand, or give it steps at %s.", cs.Position)
 	case unmapped != nil:
 		return verdict.Findingf(event.TargetUnmapped, "Target %s has no way of being found on this platform. Give it an image or a point.", unmapped.Name)
+	}
+	return nil
+}
+
+// excuse returns why a case is not even tried, if there is a reason.
+func (c *cycle) excuse(cs *suite.Case) *verdict.Finding {
+	switch f := standingExcuse(cs); {
+	case f != nil:
+		return f
 	case c.night.Err() != nil:
 		return verdict.Findingf(event.RunCutShort, "The run ended before this case began.")
 	case c.abandoned != "":

@@ -17,9 +17,10 @@ const afterglow = 300 * time.Millisecond
 
 // game is what the runner knows of the current launch.
 type game struct {
-	ended <-chan struct{} // closed once the ledger knows of the exit; nil if nothing was launched
-	acted time.Time       // when the game's time began to count for the last input; zero before one
-	tap   tap
+	ended  <-chan struct{} // closed once the ledger knows of the exit; nil if nothing was launched
+	acted  time.Time       // when the game's time began to count for the last input; zero before one
+	opened time.Time       // when that input's window did
+	tap    tap
 }
 
 // running reports whether there is a game to play.
@@ -100,29 +101,47 @@ func (r *runner) linger(ctx context.Context) {
 	}
 }
 
-// noticeFreeze records a freeze that no case has answered for, and ends the game.
-func (c *cycle) noticeFreeze(ctx context.Context) {
-	ctx, done := c.whileRunning(ctx)
+// awaitThaw waits while the game is frozen, as it may be to load a level. It
+// reports whether it was, and explains a freeze that outlasts stall.
+func (r *runner) awaitThaw(ctx context.Context) (froze bool, lasting *verdict.Finding) {
+	ctx, done := r.whileRunning(ctx)
 	defer done()
+	for began := time.Now(); r.running() && r.player.Probe(ctx) == player.Frozen; froze = true {
+		if r.moves(ctx) || ctx.Err() != nil {
+			break
+		}
+		if time.Since(began) >= r.Suite.Limits.Stall {
+			return true, r.stalled(player.Frozen, event.Earlier(began, r.player.Stillness().Since))
+		}
+		_ = player.Pause(ctx, time.Now().Add(afterglow)) // a suspended game is told at once
+	}
+	return froze, nil
+}
+
+// noticeFreeze records a freeze that no case has answered for, and ends the
+// game. It reports whether the game had frozen, for good or for a while.
+func (c *cycle) noticeFreeze(ctx context.Context) bool {
 	began := time.Now()
-	if c.running() && ctx.Err() == nil && c.player.Probe(ctx) == player.Frozen && !c.moves(ctx) && ctx.Err() == nil {
-		c.casualty(ctx, c.stalled(player.Frozen, event.Earlier(began, c.player.Stillness().Since)))
+	froze, lasting := c.awaitThaw(ctx)
+	if lasting != nil {
+		c.casualty(ctx, lasting, began)
 		c.stop(ctx)
 	}
+	return froze
 }
 
 // casualty records a crash or a freeze outside any case, unless the device is to blame.
-func (c *cycle) casualty(ctx context.Context, f *verdict.Finding) {
+func (c *cycle) casualty(ctx context.Context, f *verdict.Finding, began time.Time) {
 	ctx, cancel := chore(ctx)
 	defer cancel()
 	if lost := c.deviceLost(ctx); lost != nil {
-		c.trouble("", lost, time.Now())
+		c.trouble("", lost, began)
 		c.repair(ctx)
 		return
 	}
 	c.emit(ctx, event.Crash{Cycle: c.n, Detail: f.Detail})
 	c.marred = true
-	c.trouble("", f, time.Now())
+	c.trouble("", f, began)
 	c.climb(event.Relaunch)
 }
 
@@ -136,7 +155,7 @@ func (c *cycle) stop(ctx context.Context) {
 		l.Stopping()
 	})
 	if crash != nil && crash != c.reported {
-		c.casualty(ctx, crash)
+		c.casualty(ctx, crash, time.Now())
 	}
 	if c.game.ended == nil {
 		return

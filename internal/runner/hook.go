@@ -2,12 +2,16 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
+
+// lastHook bounds the hook of an interrupted cycle, while a person waits.
+const lastHook = 10 * time.Second
 
 // setUp readies the rig for the cycle, ahead of the first case that runs.
 func (c *cycle) setUp(ctx context.Context) *verdict.Finding {
@@ -35,7 +39,7 @@ func (c *cycle) setUp(ctx context.Context) *verdict.Finding {
 func (c *cycle) tearDown(ctx context.Context) {
 	began, limit := time.Now(), c.Suite.Limits.Launch
 	if ctx.Err() != nil {
-		ctx, limit = context.WithoutCancel(ctx), min(limit, choreTime)
+		ctx, limit = context.WithoutCancel(ctx), min(limit, lastHook)
 	}
 	if f := c.hook(ctx, suite.AfterCycle, limit); f != nil && f.Reason == event.HookFailed {
 		c.abandoned = "its last hook failed"
@@ -45,7 +49,7 @@ func (c *cycle) tearDown(ctx context.Context) {
 }
 
 func (c *cycle) hook(ctx context.Context, hook suite.Hook, limit time.Duration) *verdict.Finding {
-	bounded, cancel := context.WithTimeout(ctx, limit)
+	bounded, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it has %v, by limits.launch", limit))
 	defer cancel()
 	return blame(ctx, c.Rig.Hook(bounded, hook), event.HookFailed)
 }

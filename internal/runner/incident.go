@@ -62,7 +62,7 @@ func (c *cycle) closeIncident(ctx context.Context) {
 	if c.abandoned != "" {
 		i.CyclesLost = 1
 	}
-	if i.Took = time.Since(i.began); len(i.Rungs) > 0 || i.CyclesLost > 0 {
+	if i.Took = time.Since(i.began); len(i.Rungs) > 0 || i.CyclesLost > 0 && i.Cause != event.Interrupted {
 		c.emit(ctx, i.Incident)
 	}
 }

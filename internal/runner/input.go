@@ -20,16 +20,11 @@ type gesture struct {
 	guessed *verdict.Finding // why it goes to a point and not to the target's image, if it does
 }
 
-// A tap is the last input, while it may yet be repeated.
-type tap struct {
-	turn    *turn
-	target  *suite.Target
-	hold    time.Duration
-	repeats int
-}
-
 // input finds what a step acts on, opens its window, and sends it.
 func (t *turn) input(ctx context.Context, step suite.Step) error {
+	if err := t.closeTap(ctx); err != nil {
+		return err
+	}
 	g, err := t.unobstructed(ctx, step)
 	if err != nil {
 		return err
@@ -88,6 +83,9 @@ func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
 		return context.Cause(ctx)
 	}
 	if t.aside {
+		if key, ok := g.input.(device.Keystroke); ok && key.Backs() {
+			t.witness.tell(func(l *verdict.Ledger) { l.Cede(time.Now().Add(t.Suite.Limits.React)) })
+		}
 		t.arm()
 		return nil
 	}
@@ -95,10 +93,10 @@ func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
 		l.Input(mark, time.Now(), step, g.guessed)
 		t.claims = l.Arm(t.rest)
 	})
-	t.unseen, t.game.tap = true, tap{}
+	t.unseen, t.game.tap, t.game.opened = true, tap{}, time.Now()
 	t.player.Untrace()
 	if a, ok := step.Action.(suite.Tap); ok && !a.Once && !g.box.Empty() && !t.NoRecovery {
-		t.game.tap = tap{turn: t, target: a.Target, hold: a.For}
+		t.game.tap = tap{turn: t, target: a.Target, hold: a.For, first: time.Now()}
 		t.player.Trace(a.Target, g.box)
 	}
 	return nil

@@ -39,9 +39,9 @@ func (s *steward) dismiss(ctx context.Context) (bool, error) {
 }
 
 // back is the second rung: it presses Back until found says so, and reports
-// whether it did.
+// whether it did. Under an open forbid, Back could bring about what is forbidden.
 func (c *cycle) back(ctx context.Context, found func(context.Context) (bool, error)) (bool, error) {
-	if !c.running() || !c.climb(event.Back) {
+	if !c.running() || ask(c.witness, (*verdict.Ledger).Forbids) || !c.climb(event.Back) {
 		return false, nil
 	}
 	ctx, done := c.whileRunning(ctx)
@@ -59,7 +59,14 @@ func (c *cycle) back(ctx context.Context, found func(context.Context) (bool, err
 		if err != nil {
 			return false, grave(ctx, err)
 		}
-		if ok, err := found(ctx); ok || grave(ctx, err) != nil {
+		ok, err := found(ctx)
+		if ok { // its lines may come after its picture, and must not fall in the next window
+			if ok, err = false, player.Pause(ctx, pressed.Add(c.Suite.Limits.React)); err == nil {
+				c.sync(ctx)
+				ok, err = found(ctx)
+			}
+		}
+		if ok || grave(ctx, err) != nil {
 			return ok, grave(ctx, err)
 		}
 		if c.player.Stillness().Since.Before(pressed) {
@@ -107,7 +114,13 @@ func (c *cycle) mend(ctx context.Context, fault event.Reason) {
 
 // unstick reports whether Back got a still screen to change.
 func (c *cycle) unstick(ctx context.Context) bool {
-	ok, _ := c.back(ctx, c.player.Stirs) // what went wrong will show at the relaunch
+	still := c.player.Stillness().Since
+	ok, _ := c.back(ctx, func(ctx context.Context) (bool, error) { // what went wrong will show at the relaunch
+		if c.player.Stillness().Since.After(still) {
+			return true, nil
+		}
+		return c.player.Stirs(ctx)
+	})
 	return ok
 }
 

@@ -26,7 +26,8 @@ func (t *turn) locate(ctx context.Context, target *suite.Target) (seen player.Si
 	defer t.recovering(time.Now())
 	t.trouble(t.owner.Case, miss, t.steward.began)
 	t.keepFrame(&t.result, string(miss.Reason), true) // as it was before the ladder
-	t.shown, t.steward.stall = true, 0
+	t.shown = true
+	t.steward.standBy()
 	within := t.Suite.Limits.React
 	found := func(ctx context.Context) (bool, error) {
 		seen, err = t.player.Locate(ctx, target, within)

@@ -50,11 +50,11 @@ func unplayed(c event.Cycle, cases []*suite.Case) (events []event.Event) {
 	}
 	for _, cs := range cases {
 		f := verdict.Findingf(event.RunCutShort, "midwatch was killed before this case began, and went on with the next cycle.")
-		switch {
+		switch standing := standingExcuse(cs); {
 		case ended[cs.ID]:
 			continue
-		case cs.NA != "":
-			f = verdict.Findingf(event.NotApplicable, "Out of scope: %s", cs.NA)
+		case standing != nil:
+			f = standing
 		case cs.ID == c.OpenCase:
 			f = verdict.Findingf(event.Interrupted, "midwatch was killed during this case, or its host went down. If nobody meant that, look in the host's log.")
 		}

@@ -12,7 +12,8 @@ import (
 
 func TestResume(t *testing.T) {
 	at := time.Unix(1.8e9, 0)
-	cases := []*suite.Case{{ID: "a"}, {ID: "b"}, {ID: "c", NA: "not in this build"}, {ID: "d"}}
+	steps := []suite.Step{{Action: suite.Wait{}}}
+	cases := []*suite.Case{{ID: "a"}, {ID: "b", Steps: steps}, {ID: "c", NA: "not in this build"}, {ID: "d", Steps: steps}}
 	whole := []event.Cycle{{N: 1, Started: at, Took: time.Minute}}
 	killedIn := func(open string) []event.Cycle {
 		return []event.Cycle{{N: 1, Started: at, Unfinished: true, OpenCase: open, Results: []event.Result{{Case: "a"}}}}

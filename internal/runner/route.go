@@ -80,11 +80,14 @@ func (t *turn) orient(ctx context.Context, goal *suite.Screen) (*suite.Screen, *
 	defer t.attend(ctx, 0)()
 	began := time.Now()
 	here, err := t.whereabouts(ctx, goal)
+	if here == nil && t.noticeFreeze(ctx) && t.running() {
+		here, err = t.whereabouts(ctx, goal)
+	}
 	if here != nil {
 		return here, nil
 	}
 	f := blame(ctx, err, event.CaptureFailed)
-	if t.noticeFreeze(ctx); !t.running() && f == nil {
+	if !t.running() && f == nil {
 		f = verdict.Findingf(event.NoRoute, "The game froze or ended on the way to screen %s.", goal.Name)
 	}
 	if f == nil && t.player.Stillness().Dead {
@@ -169,7 +172,7 @@ func (c *cycle) travel(ctx context.Context, cs *suite.Case, legs []leg) *verdict
 			return &f
 		}
 		if f.Reason == event.Stalled {
-			c.casualty(ctx, &f)
+			c.casualty(ctx, &f, t.stepBegan())
 		}
 		if f.Reason == event.Stalled || f.Reason == event.Crashed {
 			c.stop(ctx)

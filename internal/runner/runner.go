@@ -115,6 +115,12 @@ func (r *runner) cycles(ctx context.Context, first int) string {
 		if last, abandoned = r.cycle(ctx, n), abandoned+1; last.abandoned == "" {
 			abandoned = 0
 		}
+		if endless := r.Plan.Cycles == 0; endless && !last.begun && ctx.Err() == nil {
+			return "none of its cases can run"
+		} else if endless && abandoned > 0 && abandoned < mostAbandoned {
+			// A server that is restarting must not use up the night's chances in a second.
+			_ = player.Pause(ctx, time.Now().Add(min(r.Suite.Limits.Offline/200<<abandoned, r.Plan.Until.Sub(r.Now()))))
+		}
 		if cause := context.Cause(ctx); errors.Is(cause, errOffline) {
 			return r.Suite.Secrets.Mask(cause.Error())
 		} else if cause != nil {

@@ -56,7 +56,7 @@ func (t *turn) seeAgain(ctx context.Context, miss *verdict.Finding, look func() 
 		return miss
 	}
 	defer t.recovering(time.Now())
-	t.steward.stall = 0
+	t.steward.standBy()
 	t.trouble(t.owner.Case, miss, t.steward.began)
 	closed, err := t.steward.dismiss(ctx)
 	if err != nil {

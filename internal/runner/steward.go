@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"midwatch/internal/device"
 	"midwatch/internal/event"
 	"midwatch/internal/player"
 	"midwatch/internal/suite"
@@ -12,8 +11,6 @@ import (
 )
 
 const (
-	// mostRepeats bounds how often one tap is given again.
-	mostRepeats = 2
 	// mostClosings bounds the popups of one step, since one may never go.
 	mostClosings = 8
 	// popupPace spaces the searches for popups during a wait.
@@ -24,9 +21,10 @@ const (
 // popups, repeats a dropped tap, and watches for stillness.
 type steward struct {
 	*turn
-	step  context.Context // outlasts the wait, so that an anchor does not cut a popup's steps short
-	began time.Time
-	stall time.Duration // zero while the step does not wait on the game
+	step     context.Context // outlasts the wait, so that an anchor does not cut a popup's steps short
+	began    time.Time
+	stall    time.Duration // zero while stillness is no fault
+	confirms bool          // the step waits on the game, so the last tap may be repeated
 
 	spared   map[*suite.Target]bool // popups that the case deals with itself
 	closings int
@@ -36,7 +34,7 @@ type steward struct {
 
 // attend sets a steward over a step, until the returned function is called.
 func (t *turn) attend(ctx context.Context, stall time.Duration) func() {
-	t.steward = &steward{turn: t, step: ctx, began: time.Now(), stall: stall, spared: t.watched}
+	t.steward = &steward{turn: t, step: ctx, began: time.Now(), stall: stall, confirms: stall > 0, spared: t.watched}
 	tend := t.steward.tend
 	if t.aside {
 		tend = nil
@@ -45,16 +43,19 @@ func (t *turn) attend(ctx context.Context, stall time.Duration) func() {
 	return func() { t.player.Attend(before) }
 }
 
+// standBy leaves the steward only the popups.
+func (s *steward) standBy() { s.stall, s.confirms = 0, false }
+
 func (s *steward) tend(wait context.Context) (bool, error) {
 	if time.Since(s.searched) >= popupPace {
 		if acted, err := s.closePopups(s.step); acted || err != nil {
 			return acted, err
 		}
 	}
-	if s.stall == 0 {
+	if !s.confirms {
 		return false, nil
 	}
-	if acted, err := s.repeatTap(wait); acted || err != nil {
+	if acted, err := s.repeatTap(wait); acted || err != nil || s.stall == 0 {
 		return acted, err
 	}
 	return false, s.watchStillness(wait)
@@ -101,44 +102,6 @@ func (s *steward) close(ctx context.Context, p *suite.Popup) error {
 	aside := &turn{cycle: s.cycle, owner: s.owner, aside: true, rest: append(suite.Unroll(p.Steps), gone)}
 	aside.arm()
 	return aside.steps(ctx)
-}
-
-// repeatTap gives the last tap again if all signs agree that it was dropped.
-func (s *steward) repeatTap(wait context.Context) (bool, error) {
-	tap := &s.game.tap
-	if tap.turn != s.turn || s.player.Effect(wait, ask(s.witness, (*verdict.Ledger).Logged)) != player.Dropped {
-		return false, nil
-	}
-	unmoved := func() bool {
-		s.sync(s.step)
-		return wait.Err() == nil && ask(s.witness, func(l *verdict.Ledger) bool { return l.Unmoved(time.Now()) })
-	}
-	if !unmoved() {
-		return false, nil
-	}
-	if tap.repeats == mostRepeats {
-		s.unheard = true
-		return false, nil
-	}
-	// The target must still be there once the pointer is, and the log still quiet.
-	seen, err := s.player.Locate(s.step, tap.target, s.Suite.Limits.React)
-	press := device.Stroke{From: seen.At, To: seen.At, For: tap.hold}
-	if err == nil {
-		err = s.player.Aim(s.step, press)
-	}
-	if err != nil || !unmoved() {
-		s.player.Withdraw()
-		return false, grave(s.step, err)
-	}
-	s.remark("the tap changed nothing, and is repeated")
-	s.witness.tell((*verdict.Ledger).Repeated)
-	tap.repeats++
-	s.result.Retaps++
-	s.player.Trace(tap.target, seen.Box)
-	dropped := s.game.acted
-	s.game.acted, err = s.player.Send(s.step, press)
-	s.recovering(dropped)
-	return true, grave(s.step, err)
 }
 
 // watchStillness ends a wait whose screen has not changed for too long, unless

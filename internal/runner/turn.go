@@ -27,6 +27,7 @@ type turn struct {
 	watched  map[*suite.Target]bool // what the steps look for themselves
 	answered bool                   // the log has answered one of its inputs
 	unheard  bool                   // a tap was dropped however often it was repeated
+	lifeless bool                   // an input brought nothing at all from a game that cannot be probed
 	examined *verdict.Finding
 	shown    bool // the screen has been kept as it was when things went wrong
 
@@ -80,14 +81,42 @@ func (t *turn) steps(ctx context.Context) error {
 	if t.aside {
 		return nil
 	}
-	if ask(t.witness, (*verdict.Ledger).Forbids) {
-		defer t.attend(ctx, 0)()
-		return t.wait(ctx, t.Suite.Limits.React)
+	if err := t.closeWindow(ctx); err != nil {
+		return err
 	}
-	if t.unseen {
+	if t.unseen && t.running() {
 		t.player.CatchUp(ctx)
 	}
 	return nil
+}
+
+// closeWindow sees out the last window of a case or a launch. A forbid holds it
+// open for react, counted while the game runs and from a tap that it took.
+func (t *turn) closeWindow(ctx context.Context) error {
+	if !ask(t.witness, (*verdict.Ledger).Forbids) {
+		return t.outwait(ctx)
+	}
+	defer t.attend(ctx, 0)()
+	t.steward.confirms = true
+	for held := false; !held; {
+		start, repeats := time.Now(), t.result.Retaps
+		err := t.player.Idle(ctx, start.Add(t.Suite.Limits.React))
+		if err == nil && t.unconfirmed() {
+			err = t.player.Await(ctx, func() bool { return !t.unconfirmed() || time.Now().After(t.patience()) })
+		}
+		if t.sheet.Book(verdict.Waits, start, time.Now()); grave(ctx, err) != nil {
+			return err
+		}
+		froze, lasting := t.awaitThaw(ctx)
+		if lasting != nil {
+			return lasting
+		}
+		held = !froze && repeats == t.result.Retaps
+	}
+	if t.game.tap.came.IsZero() {
+		return nil
+	}
+	return t.outwait(ctx)
 }
 
 // watchedBy lists the targets that steps wait for or act on. A popup among them
@@ -143,15 +172,15 @@ func (t *turn) step(ctx context.Context, step suite.Step) error {
 
 func (t *turn) wait(ctx context.Context, d time.Duration) error {
 	start := time.Now()
-	t.steward.stall = 0
+	t.steward.standBy()
 	err := t.player.Idle(ctx, start.Add(d))
 	t.sheet.Book(verdict.Waits, start, time.Now())
 	return err
 }
 
 func (t *turn) restart(ctx context.Context) error {
-	if ask(t.witness, (*verdict.Ledger).Forbids) && t.running() {
-		if err := t.wait(ctx, t.Suite.Limits.React); err != nil {
+	if t.running() {
+		if err := t.closeWindow(ctx); err != nil {
 			return err
 		}
 	}
@@ -179,6 +208,9 @@ func (t *turn) arm() {
 
 // product books the time from the last input until what it brought about came.
 func (t *turn) product(came time.Time) {
+	if tap := &t.game.tap; tap.turn == t && tap.came.IsZero() {
+		tap.came = came
+	}
 	if !t.game.acted.IsZero() {
 		t.sheet.Book(verdict.Product, t.game.acted, came)
 	}

@@ -1,6 +1,9 @@
 package suite
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // A Review holds the doubts about a suite that loads.
 type Review struct {
@@ -14,6 +17,11 @@ func (s *Suite) Review() Review {
 	warnings := problemSet{}
 	words := s.platformWords(warnings)
 	s.sharedAnchors(warnings)
+	if i := slices.IndexFunc(s.Cases, (*Case).runs); s.Keep && i >= 0 && s.Cases[i].At == nil {
+		if _, restarts := s.Cases[i].Steps[0].Action.(Restart); !restarts {
+			warnings.add(s.Cases[i].Position, "with `reset: keep`, the first case begins wherever the last cycle ended", "Give it an `at`, unless each cycle ends where it began.")
+		}
+	}
 	return Review{Warnings: s.present(warnings, true), PlatformWords: words}
 }
 

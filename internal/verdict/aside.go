@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"midwatch/internal/event"
 	"midwatch/internal/suite"
 )
 
@@ -30,7 +31,19 @@ func (l *Ledger) Aside(rest []suite.Step, limits suite.Limits, at time.Time) []*
 }
 
 // Repeated notes that the window's tap is about to be sent again.
-func (l *Ledger) Repeated() { l.window.repeats++ }
+func (l *Ledger) Repeated(at time.Time) {
+	if l.window.repeats++; l.window.repeats == 1 {
+		l.window.repeated = at
+	}
+}
+
+const popupsBack = "the Back that closed a popup"
+
+// Cede notes that a popup's steps are about to press Back, which can also leave
+// the screen beneath. Until the given time or the next window, lines are its doing.
+func (l *Ledger) Cede(until time.Time) { l.ceded = &Claim{turn: &turn{aside: popupsBack}, due: until} }
+
+func (l *Ledger) cedes(line event.Line) bool { return l.ceded != nil && line.At.Before(l.ceded.due) }
 
 // Meddle notes that the ladder is about to press Back. Until the next window or
 // turn, no line is a case's doing, and neither is a clean exit.

@@ -45,6 +45,8 @@ func (c *Claim) unshare(taker *Claim) string {
 	switch {
 	case taker.turn.aside == "" && taker.turn.Cycle != c.turn.Cycle:
 		return "That was in an earlier cycle, and `reset: keep` spared the game; begin the case with `restart: true` to have it judged each time."
+	case taker.turn.aside == popupsBack:
+		return "Back may have brought it about; close that popup with a tap."
 	case taker.repeats != nil:
 		return "Had both taps worked, that line would not be this step's; look at the picture."
 	}
@@ -82,10 +84,10 @@ func (l *Ledger) miss(c *Claim) *Finding {
 			c, c.window.what, c.place, l.instead(c)).on(event.LogProof)
 	}
 	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s%s. Check the game's reply in this cycle's game.log, then the anchor.",
-		c, c.within, c.origin(), c.place, l.instead(c), c.window.repeated()).on(event.LogProof)
+		c, c.within, c.origin(), c.place, l.instead(c), c.window.repetition()).on(event.LogProof)
 }
 
-func (w *window) repeated() string {
+func (w *window) repetition() string {
 	if w.repeats == 0 {
 		return ""
 	}

@@ -26,6 +26,7 @@ type Ledger struct {
 	beats    beats
 	logged   time.Time
 	meddled  bool
+	ceded    *Claim // takes every line until it is due
 	unbuffer string // the engine's remedy for a buffered log
 
 	stopping bool     // the game has been asked to end
@@ -40,17 +41,18 @@ type Ledger struct {
 
 // A window runs from one launch or input to the next (rule 2).
 type window struct {
-	mark    event.Mark
-	at      time.Time
-	what    string // such as "the tap at suite.yaml:12"
-	launch  bool
-	kept    bool     // it opens a cycle in place of a launch
-	repeats int      // of its tap
-	beats   []*beat  // the kinds of line that came in it
-	guessed *Finding // why its input may have missed
-	opener  *turn    // nil for a launch outside any turn
-	claims  []*Claim // of the current turn
-	exits   []int    // the statuses with which the game may end in it
+	mark     event.Mark
+	at       time.Time
+	what     string // such as "the tap at suite.yaml:12"
+	launch   bool
+	kept     bool      // it opens a cycle in place of a launch
+	repeats  int       // of its tap
+	repeated time.Time // when the first of those was
+	beats    []*beat   // the kinds of line that came in it
+	guessed  *Finding  // why its input may have missed
+	opener   *turn     // nil for a launch outside any turn
+	claims   []*Claim  // of the current turn
+	exits    []int     // the statuses with which the game may end in it
 }
 
 type exit struct {
@@ -100,7 +102,7 @@ func (l *Ledger) Input(mark event.Mark, at time.Time, step suite.Step, guessed *
 func (l *Ledger) open(w *window) {
 	l.closeClaims()
 	w.opener = l.turn
-	l.mark, l.window, l.meddled = w.mark, w, false
+	l.mark, l.window, l.meddled, l.ceded = w.mark, w, false, nil
 	if l.turn != nil {
 		l.lines.prune(l.turn.keep)
 	}
@@ -121,7 +123,7 @@ func (l *Ledger) Line(line event.Line) {
 	// A line may carry a mark whose input has not been sent yet.
 	line.Mark = min(line.Mark, l.mark)
 	if l.turn != nil {
-		l.turn.screen(line)
+		l.screen(line)
 	}
 	if l.stopping || line.Mark < l.launch {
 		if c := takeMatch(&l.unpaid, &entry{Line: line}); c != nil {
@@ -145,7 +147,9 @@ func (l *Ledger) Line(line event.Line) {
 		return
 	}
 	l.payDebt(e)
-	e.meddled = l.meddled
+	if e.meddled = l.meddled; e.taker == nil && l.cedes(line) {
+		e.taker = l.ceded
+	}
 	l.window.offer(e)
 }
 

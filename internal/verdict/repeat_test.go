@@ -19,7 +19,7 @@ func TestRepeatsNeverPassAnotherCase(t *testing.T) {
 		tb.begin("first")
 		tb.tap(expect("Buy"))
 		for range repeats {
-			tb.Repeated()
+			tb.Repeated(time.Unix(0, 0))
 		}
 		replies := random.IntN(repeats + 2)
 		early := random.IntN(replies + 1)

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"midwatch/internal/event"
@@ -53,12 +54,22 @@ type ban struct {
 	lost   string // why it could not look back on all lines since from
 }
 
-// screen checks a line against the turn's bans (rule 5).
-func (t *turn) screen(line event.Line) {
+// screen checks a line against the turn's bans (rule 5). After an input that the
+// case did not ask for, the line may be that input's doing.
+func (l *Ledger) screen(line event.Line) {
+	t := l.turn
 	for _, b := range t.bans {
-		if t.forbidden == nil && line.Mark >= b.from && b.anchor.Matches(line) {
-			t.forbidden = Findingf(event.ForbiddenLine, "The game logged %s, which %s forbids (%s). Report it with this cycle's game.log.",
-				quote(line), b.place, b.anchor).on(b.anchor.Kind)
+		if t.forbidden != nil || line.Mark < b.from || !b.anchor.Matches(line) {
+			continue
+		}
+		seen := fmt.Sprintf("The game logged %s, which %s forbids (%s)", quote(line), b.place, b.anchor)
+		switch repeated := l.window.repeated; {
+		case !repeated.IsZero() && line.At.After(repeated):
+			t.forbidden = Findingf(event.Disturbed, "%s, but only after %s had been repeated. Give that tap `once: true` to have it judged.", seen, l.window.what)
+		case l.cedes(line):
+			t.forbidden = Findingf(event.Disturbed, "%s, but just after Back had been pressed for a popup. Close that popup with a tap.", seen)
+		default:
+			t.forbidden = Findingf(event.ForbiddenLine, "%s. Report it with this cycle's game.log.", seen).on(b.anchor.Kind)
 		}
 	}
 }
@@ -111,9 +122,12 @@ func (l *Ledger) ban(place suite.Position, anchor suite.Anchor) {
 	from := l.window.mark
 	l.turn.bans = append(l.turn.bans, ban{anchor: anchor, place: place, from: from, lost: l.lines.lost(from)})
 	for _, e := range l.lines.entries {
-		l.turn.screen(e.Line)
+		if e.meddled {
+			continue
+		}
+		l.screen(e.Line)
 		for _, echo := range e.echoes {
-			l.turn.screen(echo)
+			l.screen(echo)
 		}
 	}
 }
@@ -147,7 +161,7 @@ func (l *Ledger) claim(place suite.Position, expect suite.Expect) *Claim {
 }
 
 // Forbids reports whether the turn has a forbid, which holds it open (rule 5).
-func (l *Ledger) Forbids() bool { return len(l.turn.bans) > 0 }
+func (l *Ledger) Forbids() bool { return l.turn != nil && len(l.turn.bans) > 0 }
 
 // End closes the turn and returns its finding (rule 1). stop is what kept its
 // steps from running to their end, if anything did. The logs have just been

@@ -14,6 +14,7 @@ const (
 type Aftermath struct {
 	before, latest Tiles
 	tiles          []fate
+	frames         int
 	late           int // frames in which a reaction would have come to rest
 }
 
@@ -21,7 +22,8 @@ type fate struct {
 	stirred   bool // it was moving before the input
 	away      bool // in the latest frame, it differed from before
 	wasAway   bool // it did so in two frames running
-	leapt     bool // it changed plainly from one frame to the next
+	wandered  bool // at some time it differed from before, however little
+	leapt     int  // the last frame, from 1, in which it changed plainly; 0 if none
 	low, high [3]uint8
 }
 
@@ -31,7 +33,7 @@ type Tally struct {
 	Stirred int // were moving before the input
 	Changed int // looked otherwise for a while, or still do
 	Quiet   int // are at rest
-	Lasting int // leapt to another look and are at rest there
+	Sudden  int // leapt to another look together, and are at rest there
 	Woken   int // were still before the input, and keep leaping
 }
 
@@ -40,18 +42,13 @@ type Tally struct {
 func (a *Aftermath) Begin(before, later *Tiles, except image.Rectangle) {
 	a.before.Set(before)
 	a.tiles = append(a.tiles[:0], make([]fate, len(before.means))...)
-	grid := image.Rectangle{Max: before.size}
 	for i, mean := range before.means {
 		if before.size != later.size || mean == later.means[i] || before.tile(i).Overlaps(except) {
 			continue
 		}
 		// What moves will soon be next door.
-		x, y := i%grid.Dx(), i/grid.Dx()
-		next := image.Rect(x-1, y-1, x+2, y+2).Intersect(grid)
-		for y := next.Min.Y; y < next.Max.Y; y++ {
-			for x := next.Min.X; x < next.Max.X; x++ {
-				a.tiles[y*grid.Dx()+x].stirred = true
-			}
+		for next := range before.neighbours(i) {
+			a.tiles[next].stirred = true
 		}
 	}
 	a.Restart()
@@ -63,19 +60,26 @@ func (a *Aftermath) Restart() {
 	for i, f := range a.tiles {
 		a.tiles[i] = fate{stirred: f.stirred}
 	}
-	a.late = 0
+	a.frames, a.late = 0, 0
 }
+
+// LookAgain starts afresh the frames that tell what is at rest.
+func (a *Aftermath) LookAgain() { a.late = 0 }
 
 // See takes the next frame. It is late if a reaction would be over by then.
 func (a *Aftermath) See(t *Tiles, late bool) {
 	if t.size != a.before.size {
 		t = &Tiles{size: a.before.size, means: make([][3]uint8, len(a.tiles))} // all is changed
 	}
+	a.frames++
 	for i, mean := range t.means {
 		f := &a.tiles[i]
 		away := tileGap(mean, a.before.means[i]) > plainChange
 		f.away, f.wasAway = away, f.wasAway || away && f.away
-		f.leapt = f.leapt || tileGap(mean, a.latest.means[i]) > plainChange
+		f.wandered = f.wandered || tileGap(mean, a.before.means[i]) > quietSpan
+		if tileGap(mean, a.latest.means[i]) > plainChange {
+			f.leapt = a.frames
+		}
 		if !late || a.late == 0 {
 			f.low, f.high = mean, mean
 		}
@@ -95,14 +99,54 @@ func (a *Aftermath) Tally() (t Tally, ripe bool) {
 			*n++
 		}
 	}
+	leaps := make([]int, a.frames+2)
 	for _, f := range a.tiles {
-		span := tileGap(f.low, f.high)
 		count(&t.Stirred, f.stirred)
 		count(&t.Changed, f.wasAway || f.away)
-		count(&t.Quiet, span <= quietSpan)
-		count(&t.Lasting, span <= quietSpan && f.away && f.leapt)
-		count(&t.Woken, span > 3*plainChange && f.leapt && !f.stirred)
+		count(&t.Quiet, f.quiet())
+		count(&leaps[f.leapt], f.lasting())
+		count(&t.Woken, tileGap(f.low, f.high) > 3*plainChange && f.leapt > 0 && !f.stirred)
+	}
+	// A panel comes within two looks. Drifting scenery takes a few tiles in each.
+	for frame := range a.frames + 1 {
+		t.Sudden = max(t.Sudden, leaps[frame]+leaps[frame+1])
 	}
 	t.Tiles = len(a.tiles)
 	return t, a.late >= 2
+}
+
+func (f fate) quiet() bool   { return tileGap(f.low, f.high) <= quietSpan }
+func (f fate) lasting() bool { return f.quiet() && f.away && f.leapt > 0 }
+
+// Marked reports whether a tile has leapt to another look and is at rest there.
+// Outside the control, the wake of what moves, here or in whole, does not count.
+func (a *Aftermath) Marked(control image.Rectangle, whole *Aftermath) bool {
+	near, far := a.wake(), whole.wake()
+	for i, f := range a.tiles {
+		if tile := a.before.tile(i); f.lasting() && (tile.In(control) || !near[i] && !far[whole.before.index(tile.Min)]) {
+			return true
+		}
+	}
+	return false
+}
+
+// wake tells which tiles are joined to a moving one by tiles that have changed:
+// the plain inside of a cloud is at rest, but its edge is not.
+func (a *Aftermath) wake() []bool {
+	wake := make([]bool, len(a.tiles))
+	var front []int
+	for i, f := range a.tiles {
+		if !f.quiet() || f.stirred && f.wandered {
+			wake[i], front = true, append(front, i)
+		}
+	}
+	for n := 0; n < len(front); n++ {
+		for next := range a.before.neighbours(front[n]) {
+			if !wake[next] && a.tiles[next].wandered {
+				front = append(front, next)
+			}
+			wake[next] = true
+		}
+	}
+	return wake
 }

@@ -1,6 +1,9 @@
 package vision
 
-import "image"
+import (
+	"image"
+	"iter"
+)
 
 const (
 	tileSide = 16
@@ -56,6 +59,27 @@ func (t *Tiles) Set(other *Tiles) {
 func (t *Tiles) tile(i int) image.Rectangle {
 	at := t.origin.Add(image.Pt(i%t.size.X, i/t.size.X).Mul(t.side))
 	return image.Rect(at.X, at.Y, at.X+t.side, at.Y+t.side)
+}
+
+// index returns the tile that is nearest to a point of the frame.
+func (t *Tiles) index(at image.Point) int {
+	at = at.Sub(t.origin).Div(t.side)
+	return min(max(at.Y, 0), t.size.Y-1)*t.size.X + min(max(at.X, 0), t.size.X-1)
+}
+
+// neighbours yields the ith tile and those that touch it.
+func (t *Tiles) neighbours(i int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		x, y := i%t.size.X, i/t.size.X
+		next := image.Rect(x-1, y-1, x+2, y+2).Intersect(image.Rectangle{Max: t.size})
+		for y := next.Min.Y; y < next.Max.Y; y++ {
+			for x := next.Min.X; x < next.Max.X; x++ {
+				if !yield(y*t.size.X + x) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Change returns the share of the screen that differs between t and other, from 0 to 1.

@@ -9,6 +9,7 @@ import (
 	mathrand "math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,10 @@ type xvfb struct {
 }
 
 func startXvfb(ctx context.Context, size image.Point, config Config) (*xvfb, error) {
+	// Servers that start together race to make this folder, and the loser has no socket.
+	if dir := filepath.Dir(socketPrefix); os.Mkdir(dir, 0o700) == nil {
+		_ = os.Chmod(dir, os.ModeSticky|0o777) // the server says so if it cannot use it
+	}
 	number := freeDisplayNumber()
 	authority, err := writeAuthority(config.Scratch, number)
 	if err != nil {

@@ -76,7 +76,7 @@ func (c *Chores) Run(ctx context.Context, spec Spec) error {
 			return nil
 		}
 	case <-ctx.Done():
-		failure.Cause = ctx.Err()
+		failure.Cause = context.Cause(ctx)
 	}
 	if err := p.Stop(ctx); err != nil {
 		return errors.Join(failure.Cause, err)
