@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,9 @@ import (
 // second or two on a busy host.
 const errandTime = time.Minute
 
+// installTime is enough for 4 GB over USB 2, and for a slow phone to unpack it.
+const installTime = 15 * time.Minute
+
 // A night wires one run together: rig, runner, record and views.
 type night struct {
 	cmd      *cobra.Command
@@ -31,6 +35,7 @@ type night struct {
 	data     string
 	budget   int64 // for evidence, in bytes
 	platform suite.Platform
+	device   string
 	orders   record.Orders
 	resumed  string // the id of the run to go on with, if any
 	config   runner.Config
@@ -103,7 +108,9 @@ func (n *night) takeUp(ctx context.Context) (over bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	run.Plan, over = n.config.Plan, true
+	if run.Plan, over = n.config.Plan, true; n.platform.Android != nil {
+		n.device = run.Device
+	}
 	n.progress.Resume(run)
 	for _, e := range runner.Resume(run, n.config.Cases, time.Now()) {
 		if err := n.Append(ctx, e); err != nil {
@@ -120,11 +127,9 @@ func (n *night) takeUp(ctx context.Context) (over bool, err error) {
 
 // play runs the cycles. An error means that none could begin.
 func (n *night) play(ctx context.Context) (err error) {
-	opening, cancel := errand(ctx)
-	defer cancel()
 	c := n.config
 	n.config.Resumed = nil // or the report would hold the run twice
-	if c.Rig, err = rig.Open(opening, c.Suite, n.platform, n.journal.Dir); err != nil {
+	if err = n.setUp(ctx, &c); err != nil {
 		if n.resumed == "" {
 			discarding, cancel := errand(ctx)
 			defer cancel()
@@ -132,6 +137,8 @@ func (n *night) play(ctx context.Context) (err error) {
 		}
 		return errors.New(c.Suite.Secrets.Mask(err.Error()))
 	}
+	opening, cancel := errand(ctx)
+	defer cancel()
 	if release, err := awake.Hold(opening); err != nil {
 		n.warn(fmt.Errorf("the host may go to sleep during the run: %w", err))
 	} else {
@@ -145,6 +152,31 @@ func (n *night) play(ctx context.Context) (err error) {
 	defer cancel()
 	n.warn(errors.Join(err, c.Rig.Close(closing), c.Evidence.Close()))
 	return nil
+}
+
+// setUp opens the rig, with the build on it.
+func (n *night) setUp(ctx context.Context, c *runner.Config) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, installTime)
+	defer cancel()
+	opening, cancel := errand(ctx)
+	defer cancel()
+	if c.Rig, err = rig.Open(opening, rig.Order{Suite: c.Suite, Platform: n.platform, Device: n.device, Key: n.journal.Dir}); err != nil {
+		return err
+	}
+	if c.Resumed == nil {
+		err = c.Rig.Install(ctx)
+	}
+	if err == nil {
+		var found string
+		found, err = c.Rig.Build(ctx)
+		c.Build = cmp.Or(c.Build, found)
+	}
+	if err != nil {
+		closing, cancel := errand(ctx)
+		defer cancel()
+		n.warn(c.Rig.Close(closing))
+	}
+	return err
 }
 
 // warn prints an error, if there is one, that does not stop the run.

@@ -17,6 +17,7 @@ type runFlags struct {
 	planFlags
 	data       string
 	platform   string
+	device     string
 	build      string
 	cases      []string
 	tags       []string
@@ -37,7 +38,8 @@ func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) 
 	flags := cmd.Flags()
 	flags.StringVar(&f.data, "data", "", "keep history and runs in `DIR` (default: $MIDWATCH_DATA, or "+dataDefault+")")
 	flags.StringVar(&f.platform, "platform", "", "run on the platform of this `NAME` (default: the suite's first)")
-	flags.StringVar(&f.build, "build", "", "record this `LABEL` as the build under test")
+	flags.StringVar(&f.device, "device", "", "run on the phone with this `SERIAL`, or at this HOST:PORT (default: the only one attached)")
+	flags.StringVar(&f.build, "build", "", "record this `LABEL` as the build under test (default: on a phone, the package's version)")
 	flags.StringArrayVar(&f.cases, "case", nil, "run the case with this `ID`, and those that it follows on from; may be repeated")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run the cases with this `TAG`; may be repeated")
 	flags.Var(&f.evidence, "evidence", "keep at most this `SIZE` of pictures and logs for the run")
@@ -98,7 +100,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		f.keepArguments(cmd, s.Secrets)
 	}
 	n := night{
-		cmd: cmd, json: f.json, data: f.data, budget: f.evidence.bytes, platform: platform, orders: f.orders, resumed: f.resumed,
+		cmd: cmd, json: f.json, data: f.data, budget: f.evidence.bytes, platform: platform, device: f.device, orders: f.orders, resumed: f.resumed,
 		config: runner.Config{Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
 	}
 	return n.run(cmd.Context())

@@ -6,6 +6,7 @@ package device
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 
 	"midwatch/internal/event"
@@ -81,12 +82,23 @@ type Repairer interface {
 	Repair(ctx context.Context) error
 }
 
+// An Installer is a device that holds the game apart from the suite's folder.
+type Installer interface {
+	// Install puts the build in a file on the device.
+	Install(ctx context.Context, path string) error
+
+	// Build returns the label of the build that is there. It fails if there is none.
+	Build(ctx context.Context) (string, error)
+}
+
 // Errors that lay blame. Back ends wrap them with the cause and the remedy.
 var (
 	// ErrLost means that the device itself is gone or silent: the rig's fault.
 	ErrLost = errors.New("the device was lost")
 	// ErrRefused means that the device works but would not take the input.
 	ErrRefused = errors.New("the input was refused")
+	// ErrCovered is an [ErrRefused] that [Waker.Wake] may mend. Nothing was sent.
+	ErrCovered = fmt.Errorf("%w: the game is covered", ErrRefused)
 	// ErrNoGame means that the device works but the game has nothing on it
 	// just now: it has ended, or is replacing its window.
 	ErrNoGame = errors.New("the game has no window")

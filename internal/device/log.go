@@ -19,10 +19,18 @@ type Log interface {
 	Wait(ctx context.Context)
 }
 
+// A Courier is a [Log] whose lines take time to reach this host. Its Read passes
+// on only what has arrived.
+type Courier interface {
+	// CatchUp returns when all that was written before the call has arrived.
+	CatchUp(ctx context.Context) error
+}
+
 // A Chunk is the next piece of one stream of a [Log].
 type Chunk struct {
 	Stream string // which of the log's streams, such as one file of a glob
 	Data   []byte // valid only during the call
 	Fresh  bool   // the stream starts anew before Data: a new process, or a rewritten file
+	Early  bool   // Data was written before the last mark, and has only now arrived
 	Gap    string // if set, bytes may be missing before Data, for this reason
 }

@@ -2,7 +2,6 @@ package gamelog
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -36,10 +35,10 @@ type doubt struct {
 
 func (l *FileLog) newDoubt(f *file) *doubt {
 	movedBack := slices.ContainsFunc(l.past, func(p file) bool {
-		return !p.matched && os.SameFile(p.info, f.info) && p.info.ModTime().Equal(f.info.ModTime())
+		return !p.matched && p.info.sameFile(f.info) && p.info.Modified.Equal(f.info.Modified)
 	})
 	d := &doubt{since: time.Now(), launch: l.awaitsLaunch(f.path) && !movedBack}
-	if l.blind || f.info.ModTime().Before(l.marked.Add(-clockSlack)) {
+	if l.blind || f.info.Modified.Before(l.marked.Add(-clockSlack)) {
 		d.old = f.end
 	}
 	return d

@@ -137,7 +137,13 @@ func (f *Feed) sync(ctx context.Context, then func(*source)) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		err := f.read(ctx, s)
+		var err error
+		if courier, ok := s.log.(device.Courier); ok {
+			err = courier.CatchUp(ctx)
+		}
+		if err == nil {
+			err = f.read(ctx, s)
+		}
 		if ctx.Err() == nil {
 			f.report(s, err)
 			then(s)
@@ -180,6 +186,9 @@ func (f *Feed) read(ctx context.Context, s *source) error {
 			st.gap(c.Gap)
 		}
 		mark := f.mark
+		if c.Early {
+			mark--
+		}
 		if s.behind && s.since != mark && len(c.Data) > 0 {
 			// These bytes may have been there before the last input.
 			mark = s.since

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 )
 
 const (
@@ -49,11 +47,11 @@ func (c *content) midLine() bool {
 
 // A file is an open log, followed under whatever name it is given.
 type file struct {
-	handle  *os.File
-	path    string      // where a pattern last found it
-	matched bool        // a pattern still does
-	info    fs.FileInfo // as of the last look
-	end     int64       // where its text stopped at the last look
+	handle  handle
+	path    string // where a pattern last found it
+	matched bool   // a pattern still does
+	info    facts  // as of the last look
+	end     int64  // where its text stopped at the last look
 	wire    tripwire
 
 	seen   content
@@ -62,12 +60,12 @@ type file struct {
 	doubt  *doubt // set while seen may be a copy
 }
 
-func openFile(path string) (*file, error) {
-	handle, err := openShared(path)
+func openFile(d disk, path string) (*file, error) {
+	handle, err := d.open(path)
 	if err != nil {
 		return nil, err
 	}
-	info, err := handle.Stat()
+	info, err := handle.stat()
 	if err != nil {
 		handle.Close()
 		return nil, err
@@ -93,16 +91,16 @@ func (f *file) readAt(offset, n int64) ([]byte, error) {
 // look refreshes info and end. The end leaves out half a UTF-16 code unit, and
 // NUL padding, which a writer that allocates ahead will yet write over.
 func (f *file) look() error {
-	info, err := f.handle.Stat()
+	info, err := f.handle.stat()
 	if err != nil {
 		return err
 	}
-	f.info, f.end = info, info.Size()
+	f.info, f.end = info, info.Size
 	if f.end == f.seen.size || f.end == 0 {
 		return nil
 	}
 	if f.wire == nil && f.seen.size == 0 {
-		f.wire = layTripwire(f.handle)
+		f.wire = f.handle.layTripwire()
 	}
 	for n := int64(2); f.end > 0; n = blockSize {
 		from := max(0, f.end-n)
@@ -120,7 +118,7 @@ func (f *file) look() error {
 	case !known:
 		f.end = 0
 	case enc != utf8:
-		f.end = min(f.end+1, info.Size()) &^ 1
+		f.end = min(f.end+1, info.Size) &^ 1
 	}
 	return err
 }

@@ -32,8 +32,9 @@ const (
 	maxPast = 32
 )
 
-// A FileLog is a [device.Log] of files on this host.
+// A FileLog is a [device.Log] of files.
 type FileLog struct {
+	disk     disk
 	patterns []string
 	cost     atomic.Int64 // how long the last scan took, in nanoseconds
 
@@ -50,8 +51,17 @@ type FileLog struct {
 
 // Files follows the files that absolute paths or globs name, each file once.
 // What they hold now is old and is never delivered.
-func Files(patterns ...string) *FileLog {
-	l := &FileLog{owners: map[string]*file{}, written: map[string]bool{}, marked: time.Now()}
+func Files(patterns ...string) *FileLog { return follow(hostDisk{}, patterns) }
+
+// FilesOn is [Files] on a device's own storage.
+func FilesOn(ctx context.Context, storage device.Storage, patterns ...string) *FileLog {
+	d := &remoteDisk{storage: storage}
+	d.visit(ctx)
+	return follow(d, patterns)
+}
+
+func follow(d disk, patterns []string) *FileLog {
+	l := &FileLog{disk: d, owners: map[string]*file{}, written: map[string]bool{}, marked: time.Now()}
 	for _, pattern := range patterns {
 		l.patterns = append(l.patterns, filepath.Clean(pattern))
 	}
@@ -81,8 +91,15 @@ func (l *FileLog) Read(ctx context.Context, deliver func(device.Chunk)) error {
 		return os.ErrClosed
 	}
 	start := time.Now()
+	l.disk.visit(ctx)
 	missing, failed := l.scan()
 	l.cost.Store(int64(time.Since(start)))
+	if !l.disk.holdsOpen() {
+		if failed != nil { // no file is known to have gone
+			return cmp.Or(ctx.Err(), unreadable(failed))
+		}
+		l.loseStrays(deliver)
+	}
 	try := func(err error) {
 		if !errors.Is(err, errChanged) {
 			failed = cmp.Or(failed, err)
@@ -169,9 +186,9 @@ func (l *FileLog) scan() (missing string, failed error) {
 		f.matched = false
 	}
 	for _, pattern := range l.patterns {
-		matches, err := expand(pattern)
+		matches, err := expand(l.disk, pattern)
 		failed = cmp.Or(failed, err)
-		matches = slices.DeleteFunc(matches, func(m match) bool { return !m.info.Mode().IsRegular() })
+		matches = slices.DeleteFunc(matches, func(m match) bool { return !m.info.Type.IsRegular() })
 		if len(matches) == 0 {
 			missing = cmp.Or(missing, pattern)
 		}
@@ -179,7 +196,7 @@ func (l *FileLog) scan() (missing string, failed error) {
 			if l.recognise(m) {
 				continue
 			}
-			f, err := openFile(m.path)
+			f, err := openFile(l.disk, m.path)
 			switch {
 			case err != nil:
 				failed = cmp.Or(failed, unlessAbsent(err))
@@ -194,7 +211,7 @@ func (l *FileLog) scan() (missing string, failed error) {
 }
 
 func (l *FileLog) recognise(m match) bool {
-	i := slices.IndexFunc(l.files, func(f *file) bool { return os.SameFile(f.info, m.info) })
+	i := slices.IndexFunc(l.files, func(f *file) bool { return f.info.sameFile(m.info) })
 	if i >= 0 && !l.files[i].matched {
 		l.files[i].path, l.files[i].matched = m.path, true
 	}
@@ -212,6 +229,16 @@ func (l *FileLog) releaseStrays(keep int) {
 			}
 		}
 	}
+}
+
+// loseStrays lets go of the files that can no longer be reached.
+func (l *FileLog) loseStrays(deliver func(device.Chunk)) {
+	for _, f := range l.files {
+		if !f.matched && !l.awaitsLaunch(f.path) {
+			f.gap(deliver, "%s was moved or deleted while the game ran, perhaps with lines unread; have its log rotated only at launch")
+		}
+	}
+	l.releaseStrays(0)
 }
 
 func (l *FileLog) remember(f *file) {

@@ -4,16 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"midwatch/internal/device"
 )
 
 // A match is a file that a pattern names.
 type match struct {
 	path string
-	info fs.FileInfo
+	info facts
 }
 
 // A noMatchError names a pattern that matches no file.
@@ -26,14 +27,17 @@ func (e noMatchError) Error() string {
 func (noMatchError) Unwrap() error { return fs.ErrNotExist }
 
 func unreadable(err error) error {
+	if errors.Is(err, device.ErrLost) {
+		return err
+	}
 	return fmt.Errorf("%w; check the path under `logs`, and that this user may read it", err)
 }
 
 // expand returns the files and folders that pattern names. It differs from
 // filepath.Glob in taking each part of the path literally where that exists,
 // and in reporting a folder that it cannot read.
-func expand(pattern string) ([]match, error) {
-	info, err := os.Stat(pattern)
+func expand(d disk, pattern string) ([]match, error) {
+	info, err := d.stat(pattern)
 	if err == nil {
 		return []match{{pattern, info}}, nil
 	}
@@ -41,25 +45,25 @@ func expand(pattern string) ([]match, error) {
 		return nil, unlessAbsent(err)
 	}
 	name := filepath.Base(pattern)
-	folders, failed := expand(filepath.Dir(pattern))
+	folders, failed := expand(d, filepath.Dir(pattern))
 	var found []match
 	add := func(path string) error {
-		info, err := os.Stat(path)
+		info, err := d.stat(path)
 		if err == nil {
 			found = append(found, match{path, info})
 		}
 		return err
 	}
 	for _, folder := range folders {
-		if !folder.info.IsDir() || add(filepath.Join(folder.path, name)) == nil {
+		if !folder.info.Type.IsDir() || add(filepath.Join(folder.path, name)) == nil {
 			continue
 		}
-		entries, err := os.ReadDir(folder.path)
+		names, err := d.list(folder.path)
 		failed = errors.Join(failed, unlessAbsent(err))
-		for _, entry := range entries {
+		for _, entry := range names {
 			// A malformed pattern is a literal name that does not exist yet.
-			if ok, _ := filepath.Match(name, entry.Name()); ok {
-				failed = errors.Join(failed, unlessAbsent(add(filepath.Join(folder.path, entry.Name()))))
+			if ok, _ := filepath.Match(name, entry); ok {
+				failed = errors.Join(failed, unlessAbsent(add(filepath.Join(folder.path, entry))))
 			}
 		}
 	}
@@ -71,14 +75,4 @@ func unlessAbsent(err error) error {
 		return nil
 	}
 	return err
-}
-
-// openShared opens a file for reading and leaves its writer free to rename or
-// delete it. On Windows os.Open does not, and opening within a root does.
-func openShared(path string) (*os.File, error) {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil, err
-	}
-	return os.OpenInRoot(filepath.Split(path))
 }

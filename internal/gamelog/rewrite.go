@@ -32,7 +32,7 @@ func (l *FileLog) checkSeen(f *file, deliver func(device.Chunk)) error {
 	if err := f.look(); err != nil {
 		return err
 	}
-	touched := !f.info.ModTime().Equal(before.ModTime())
+	touched := !f.info.Modified.Equal(before.Modified)
 	if !touched && f.end == f.seen.size && !f.wire.tripped() {
 		return nil
 	}

@@ -50,11 +50,14 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		came   time.Time
 		absent bool
 	)
-	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame {
+	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame+s.took {
 		// The frame that the step before looked at serves as the first look.
 		if match = p.search(t); match.Found && len(match.Twins) == 0 {
 			p.rests(&rest, match.Box)
 			p.anticipate(ctx, t, centre(match.Box))
+			if p.hand.pointer == nil {
+				_ = Pause(ctx, rest.since.Add(rest.need)) // the watch tells if the context has ended
+			}
 		}
 	}
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
@@ -73,7 +76,11 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		if rest.need == stillBriefly {
 			p.anticipate(ctx, t, centre(rest.box))
 		}
-		return false, min(briskLook, rest.need-p.sight.at.Sub(rest.since))
+		left := rest.need - p.sight.at.Sub(rest.since)
+		if p.hand.pointer == nil {
+			return false, left // on a phone, a picture costs more than the wait
+		}
+		return false, min(briskLook, left)
 	})
 	p.hand.poised = p.hand.poised && ok
 	switch {

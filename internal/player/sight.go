@@ -13,11 +13,12 @@ import (
 // sight is the latest frame and what has been worked out from it.
 type sight struct {
 	frame    image.RGBA
-	at       time.Time // when it was asked for; zero before the first
-	sum      uint32    // differs if any pixel does
-	changed  time.Time // when a frame last differed from the one before
-	streak   int       // how many in a row did
-	unshown  int       // inputs that have been answered in the log since then
+	at       time.Time     // when it was asked for; zero before the first
+	took     time.Duration // to capture it
+	sum      uint32        // differs if any pixel does
+	changed  time.Time     // when a frame last differed from the one before
+	streak   int           // how many in a row did
+	unshown  int           // inputs that have been answered in the log since then
 	finder   vision.Finder
 	measured bool
 	coarse   vision.Tiles
@@ -42,6 +43,7 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 	if err := p.dev.Capture(ctx, &s.frame); err != nil {
 		return err
 	}
+	s.took = time.Since(asked)
 	s.note(crc32.ChecksumIEEE(s.frame.Pix), asked)
 	s.at, s.measured = asked, false
 	s.finder.Look(&s.frame)
@@ -63,8 +65,10 @@ func (p *Player) Shows(t *suite.Target) bool { return t.Image != nil && p.search
 // Veiled reports whether the target is in the latest frame, but dimmed or greyed.
 func (p *Player) Veiled(t *suite.Target) bool { return t.Image != nil && p.search(t).Veiled() }
 
-// Peek takes a picture if one comes at once, and reports whether it did.
-func (p *Player) Peek(ctx context.Context) bool { return p.look(ctx, time.Now().Add(briefPing)) == nil }
+// Peek takes a picture if one comes as quickly as usual, and reports whether it did.
+func (p *Player) Peek(ctx context.Context) bool {
+	return p.look(ctx, time.Now().Add(briefPing+2*p.sight.took)) == nil
+}
 
 // LookedSince reports whether the latest frame is newer than the given time.
 func (p *Player) LookedSince(t time.Time) bool { return !p.sight.at.Before(t) }

@@ -19,6 +19,7 @@ type claimKind string
 
 const (
 	displayClaim claimKind = "display"
+	phoneClaim   claimKind = "phone"
 	// With one log, each run would take the other's lines for its anchors.
 	logClaim  claimKind = "log"
 	homeClaim claimKind = "home folder"
@@ -28,6 +29,8 @@ func (k claimKind) remedy() string {
 	switch k {
 	case displayClaim:
 		return "set `headless: WxH` for a private display"
+	case phoneClaim:
+		return "name another with --device"
 	case logClaim:
 		return "give each run a log of its own: `output`, or a file under ~ with `home:` set"
 	case homeClaim:

@@ -12,7 +12,7 @@ import (
 // Hook runs the platform's command for a hook, if it has one. When the context
 // ends first, the hook is ended with all that it started.
 func (r *Rig) Hook(ctx context.Context, hook suite.Hook) error {
-	command := r.hooks[hook]
+	command := r.platform.Hooks[hook]
 	if len(command) == 0 {
 		return nil
 	}

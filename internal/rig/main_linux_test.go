@@ -48,7 +48,7 @@ func beRun(dir string, game []string) error {
 		Desktop: &suite.Desktop{Headless: image.Pt(640, 480), Program: suite.Program{Command: append([]string{"sh", "-c", stubborn, "game"}, game...)}},
 		Hooks:   map[suite.Hook][]string{suite.BeforeCycle: {"sh", "-c", stubborn, "hook", "true"}},
 	}
-	r, err := Open(ctx, &suite.Suite{Dir: dir}, p, filepath.Join(dir, "night"))
+	r, err := Open(ctx, Order{Suite: &suite.Suite{Dir: dir}, Platform: p, Key: filepath.Join(dir, "night")})
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func bridged(t *testing.T, logs ...string) suite.Platform {
 
 // open opens a rig with a key of its own.
 func open(t *testing.T, dir string, p suite.Platform) (*Rig, error) {
-	r, err := Open(t.Context(), &suite.Suite{Dir: dir}, p, filepath.Join(t.TempDir(), "first"))
+	r, err := Open(t.Context(), Order{Suite: &suite.Suite{Dir: dir}, Platform: p, Key: filepath.Join(t.TempDir(), "first")})
 	if err == nil {
 		t.Cleanup(func() { must(t, r.Close(patient(t))) })
 	}

@@ -2,10 +2,12 @@ package rig
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/suite"
 )
 
 // The pause between attempts at repair doubles from firstPause, which a server
@@ -13,6 +15,10 @@ import (
 const (
 	firstPause   = 250 * time.Millisecond
 	longestPause = 10 * time.Second
+	// The repair hook runs once the link has had hookAfter to come back by itself,
+	// and again after each time that a phone could have started in.
+	hookAfter = time.Second
+	hookAgain = 2 * time.Minute
 )
 
 // Check returns [device.ErrLost] if the device is gone or silent.
@@ -30,7 +36,8 @@ func (r *Rig) Repair(ctx context.Context) error {
 	if !ok {
 		return r.Device.Stop(ctx) // each launch makes all anew
 	}
-	var why error
+	var why, hookFailed error
+	hookDue := time.Now().Add(hookAfter)
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		err := dev.Repair(ctx)
 		if err == nil {
@@ -39,10 +46,15 @@ func (r *Rig) Repair(ctx context.Context) error {
 		if why == nil || ctx.Err() == nil { // an attempt that was cut short says less
 			why = err
 		}
+		if time.Now().After(hookDue) && ctx.Err() == nil {
+			bounded, cancel := context.WithTimeout(ctx, r.suite.Limits.Launch)
+			hookFailed, hookDue = r.Hook(bounded, suite.Repair), time.Now().Add(hookAgain)
+			cancel()
+		}
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
-			return fmt.Errorf("%w (the repair was given up: %w)", why, ctx.Err())
+			return fmt.Errorf("%w (the repair was given up: %w)", errors.Join(why, hookFailed), ctx.Err())
 		}
 	}
 }

@@ -7,13 +7,10 @@ package rig
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
-	"midwatch/internal/bridge"
 	"midwatch/internal/device"
-	"midwatch/internal/device/desktop"
 	"midwatch/internal/device/process"
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
@@ -26,46 +23,14 @@ type Rig struct {
 	Device device.Device
 	Logs   []device.Log
 
-	suite  *suite.Suite
-	hooks  map[suite.Hook][]string
-	chores process.Chores
-	files  *gamelog.FileLog // nil if the platform names no file
-	home   home
-	lease  *lease // nil around a device that the caller opened
-	run    string
-	cycle  int
-}
-
-// Open sets up a platform for the run whose folder is key. No game runs yet.
-// It fails with a *BusyError if another run has what this one needs, and first
-// ends what a killed run left there.
-func Open(ctx context.Context, s *suite.Suite, p suite.Platform, key string) (*Rig, error) {
-	program := p.Program()
-	config := desktop.Config{Spec: process.Spec{Command: program.Command, Dir: s.Dir, Env: program.Env}, Screen: s.Screen}
-	claims := pathClaims(s, p)
-	if p.Desktop != nil {
-		config.Headless = p.Desktop.Headless
-		if display := config.SharedDisplay(); display != "" {
-			claims = append(claims, claim{Kind: displayClaim, Name: display})
-		}
-	}
-	lease, err := takeLease(ctx, key, s.Dir, claims)
-	if err != nil {
-		return nil, fmt.Errorf("platform %s: %w", p.Name, err)
-	}
-	config.Scratch, config.ServerEnv = lease.Scratch, lease.env()
-
-	var dev device.Device
-	if p.Desktop != nil {
-		dev, err = desktop.Open(ctx, config)
-	} else {
-		dev, err = bridge.Open(config.Spec, lease.Scratch)
-	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("platform %s: %w", p.Name, err), lease.end(ctx))
-	}
-	r := &Rig{Device: dev, lease: lease}
-	return r.equip(ctx, s, p, lease.Scratch)
+	suite    *suite.Suite
+	platform suite.Platform
+	chores   process.Chores
+	files    *gamelog.FileLog // nil if the platform names no file
+	home     home
+	lease    *lease // nil around a device that the caller opened
+	run      string
+	cycle    int
 }
 
 // On puts a rig around a device that is already open, and takes it over. It
@@ -76,7 +41,7 @@ func On(ctx context.Context, dev device.Device, s *suite.Suite, p suite.Platform
 
 // equip adds the home folder and the logs. It closes the rig if it fails.
 func (r *Rig) equip(ctx context.Context, s *suite.Suite, p suite.Platform, scratch string) (_ *Rig, err error) {
-	r.suite, r.hooks = s, p.Hooks
+	r.suite, r.platform = s, p
 	if r.home, err = newHome(p.Program(), scratch); err != nil {
 		return nil, errors.Join(err, r.Close(ctx))
 	}
@@ -89,7 +54,11 @@ func (r *Rig) equip(ctx context.Context, s *suite.Suite, p suite.Platform, scrat
 		}
 	}
 	if len(files) > 0 {
-		r.files = gamelog.Files(files...)
+		if storage, ok := r.Device.(device.Storage); ok {
+			r.files = gamelog.FilesOn(ctx, storage, files...)
+		} else {
+			r.files = gamelog.Files(files...)
+		}
 		r.Logs = append(r.Logs, r.files)
 	}
 	return r, nil

@@ -107,6 +107,11 @@ func (c *cycle) prepare(ctx context.Context, cs *suite.Case) *verdict.Finding {
 			return f
 		}
 	}
+	if !c.running() {
+		if f := c.regain(ctx, cs); f != nil {
+			return f
+		}
+	}
 	if cs.At != nil {
 		return c.reach(ctx, cs)
 	}

@@ -71,7 +71,7 @@ func (r *runner) hearExit(ctx context.Context, how event.Exit) {
 // failedLaunch explains why the game did not come up. One that was killed by
 // a signal or logged a fatal line has also crashed, which stays in the ledger.
 func (c *cycle) failedLaunch(ctx context.Context, err error) *verdict.Finding {
-	if early, ok := errors.AsType[*device.ExitError](err); ok && early.Exit.Signal != "" {
+	if early, ok := errors.AsType[*device.ExitError](err); ok && early.Exit.Code < 0 {
 		c.hearExit(ctx, early.Exit)
 	} else {
 		flush, cancel := chore(ctx)

@@ -20,11 +20,27 @@ type gesture struct {
 	guessed *verdict.Finding // why it goes to a point and not to the target's image, if it does
 }
 
-// input finds what a step acts on, opens its window, and sends it.
+// input gives a step's input, after dismissing whatever keeps it from the game.
 func (t *turn) input(ctx context.Context, step suite.Step) error {
 	if err := t.closeTap(ctx); err != nil {
 		return err
 	}
+	err := t.give(ctx, step)
+	if errors.Is(err, device.ErrCovered) && !t.aside && !t.NoRecovery {
+		began := time.Now()
+		t.trouble(t.owner.Case, blame(ctx, err, event.InputRefused), began)
+		_, err = t.steward.dismiss(ctx)
+		if t.recovering(began); err == nil {
+			if err = t.give(ctx, step); err == nil {
+				t.recovered(ctx)
+			}
+		}
+	}
+	return err
+}
+
+// give finds what a step acts on, opens its window, and sends it.
+func (t *turn) give(ctx context.Context, step suite.Step) error {
 	g, err := t.unobstructed(ctx, step)
 	if err != nil {
 		return err
@@ -42,7 +58,8 @@ func (t *turn) input(ctx context.Context, step suite.Step) error {
 	}
 	if t.game.acted = acted; errors.Is(err, device.ErrRefused) {
 		t.witness.tell((*verdict.Ledger).Unsent)
-		return t.undelivered(ctx, err)
+		t.player.Untrace()
+		return err
 	}
 	if _, tap := step.Action.(suite.Tap); tap {
 		t.result.Taps++

@@ -9,6 +9,7 @@ import (
 	"midwatch/internal/device"
 	"midwatch/internal/event"
 	"midwatch/internal/player"
+	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
 
@@ -107,6 +108,8 @@ func (c *cycle) mend(ctx context.Context, fault event.Reason) {
 		c.lost = "it was ended by pressing Back"
 	case fault == event.Stalled || fault == event.Crashed || fault == event.LaunchFailed:
 		c.giveUp(ctx)
+	case fault.Rig() && c.deviceLost(ctx) != nil:
+		c.repair(ctx)
 	case fault.Rig():
 		c.incident.suspect = true
 	}
@@ -142,4 +145,18 @@ func (c *cycle) repair(ctx context.Context) {
 	}
 	c.deadline = c.deadline.Add(time.Since(start))
 	c.giveUp(ctx)
+}
+
+// regain repairs a device that was lost while no game ran, which need cost no case.
+func (c *cycle) regain(ctx context.Context, cs *suite.Case) *verdict.Finding {
+	lost := c.deviceLost(ctx)
+	if lost == nil {
+		return nil
+	}
+	c.trouble(cs.ID, lost, time.Now())
+	if c.repair(ctx); c.abandoned != "" {
+		return lost
+	}
+	c.lost = ""
+	return nil
 }

@@ -18,7 +18,8 @@ func (l *loader) platforms(n *node) {
 		l.fields(e.value, "a platform",
 			field{"desktop", either, into(&p.Desktop, l.desktop)},
 			field{"bridge", either, into(&p.Bridge, l.bridge)},
-			field{"logs", optional, into(&p.Logs, l.logs)},
+			field{"android", either, into(&p.Android, l.android)},
+			field{"logs", optional, func(n *node) { p.Logs = l.logs(n, p) }},
 			field{"hooks", optional, into(&p.Hooks, l.hooks)},
 		)
 		l.suite.Platforms = append(l.suite.Platforms, p)
@@ -52,7 +53,7 @@ func (l *loader) hooks(n *node) map[Hook][]string {
 	hook := func(h Hook) field {
 		return field{string(h), optional, func(n *node) { hooks[h] = l.command(n) }}
 	}
-	l.fields(n, "hooks", hook(BeforeCycle), hook(AfterCycle))
+	l.fields(n, "hooks", hook(BeforeCycle), hook(AfterCycle), hook(Repair))
 	return hooks
 }
 
@@ -103,13 +104,17 @@ func (l *loader) folder(n *node) string {
 	return path
 }
 
-func (l *loader) logs(n *node) []string {
+func (l *loader) logs(n *node, p Platform) []string {
+	source, own := l.logSource, Output
+	if p.Android != nil {
+		source, own = l.phoneLog, Logcat
+	}
 	if n.empty() {
-		l.fail(n.Position, "the list of logs is empty", "Name `output` or a file, or remove the key to read the game's output.")
+		l.fail(n.Position, "the list of logs is empty", "Name `"+own+"` or a file, or remove the key to read the game's output.")
 	}
 	var logs []string
 	for _, item := range l.oneOrMore(n) {
-		log := l.logSource(item)
+		log := source(item)
 		if log != "" && slices.Contains(logs, log) {
 			l.fail(item.Position, fmt.Sprintf("the log %s is listed twice", item), "Remove one, or each line would count twice.")
 		}

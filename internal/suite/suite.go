@@ -45,6 +45,7 @@ type Platform struct {
 	Name    string
 	Desktop *Desktop
 	Bridge  *Program
+	Android *Android
 	// Logs holds [Output] and absolute paths, which may be globs. A path that
 	// starts with "~/" is kept so: it lies in the game's home folder.
 	Logs  []string
@@ -58,17 +59,22 @@ type Hook string
 const (
 	BeforeCycle Hook = "before_cycle"
 	AfterCycle  Hook = "after_cycle"
+	Repair      Hook = "repair" // when a lost device does not come back by itself
 )
 
-// Program returns the game of whichever back end is set.
+// Program returns the game if it runs on this host, and else the zero value.
 func (p Platform) Program() Program {
-	if p.Desktop != nil {
+	switch {
+	case p.Desktop != nil:
 		return p.Desktop.Program
+	case p.Bridge != nil:
+		return *p.Bridge
 	}
-	return *p.Bridge
+	return Program{}
 }
 
-// Output names the game's own output among a platform's logs.
+// Output names the game's own output among a platform's logs. On a phone it is
+// written `logcat`.
 const Output = "output"
 
 // A Program is a game that runs on this host, in the suite's folder.

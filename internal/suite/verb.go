@@ -111,6 +111,8 @@ func (l *loader) typeText(n *node) Type {
 	text := l.filled(n)
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		l.fail(n.Position, "the text holds a line break, a tab or another control character", "Type one line, then press the key in a step of its own, such as `key: enter`.")
+	} else {
+		l.typable(n, text)
 	}
 	return Type{text}
 }

@@ -169,7 +169,14 @@ func (l *Ledger) Exit(how event.Exit, at time.Time) {
 	if len(l.window.exits) > 0 {
 		advice = "The case expects another status; report the crash with this cycle's game.log."
 	}
-	l.crash = Findingf(event.Crashed, "The game %s %v after %s%s. %s", how, Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
+	reason := event.Crashed
+	switch {
+	case how.Hung:
+		reason, advice = event.Stalled, "Report the freeze with this cycle's game.log and the last frames."
+	case how.Cause != "":
+		advice = "Report it with this cycle's game.log."
+	}
+	l.crash = Findingf(reason, "The game %s %v after %s%s. %s", how, Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
 }
 
 // LastWords is a clause that quotes the last line of this launch, if it had any.

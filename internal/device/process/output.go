@@ -2,36 +2,27 @@ package process
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"sync"
 
 	"midwatch/internal/device"
 )
 
-const (
-	// maxPending is minutes of the most talkative game; readers come far
-	// more often than that.
-	maxPending = 16 << 20
-	// maxDrain is more than the system can hold for a terminal. A drain that
-	// stops there has all that was written before it began, and a game that
-	// prints without pause cannot keep it going.
-	maxDrain = 2 << 20
-)
+// maxDrain is more than the system can hold for a terminal. A drain that stops
+// there has all that was written before it began, and a game that prints
+// without pause cannot keep it going.
+const maxDrain = 2 << 20
 
 // Output is what a series of processes print, as a [device.Log].
 type Output struct {
-	wake chan struct{}
+	queue *device.Queue
 
 	mu      sync.Mutex
 	term    *terminal // of the latest process, until it is stopped
-	pending []device.Chunk
-	size    int // bytes in pending
 	scratch [32 << 10]byte
 }
 
 // NewOutput returns an empty Output, to be passed to [Start].
-func NewOutput() *Output { return &Output{wake: make(chan struct{}, 1)} }
+func NewOutput() *Output { return &Output{queue: device.NewQueue()} }
 
 // Name implements [device.Log].
 func (*Output) Name() string { return "output" }
@@ -40,27 +31,13 @@ func (*Output) Name() string { return "output" }
 func (o *Output) Read(_ context.Context, deliver func(device.Chunk)) error {
 	o.mu.Lock()
 	o.drain()
-	chunks := o.pending
-	o.pending, o.size = nil, 0
-	select {
-	case <-o.wake:
-	default:
-	}
 	o.mu.Unlock()
-
-	for _, chunk := range chunks {
-		deliver(chunk)
-	}
+	o.queue.Drain(deliver)
 	return nil
 }
 
 // Wait implements [device.Log].
-func (o *Output) Wait(ctx context.Context) {
-	select {
-	case <-o.wake:
-	case <-ctx.Done():
-	}
-}
+func (o *Output) Wait(ctx context.Context) { o.queue.Wait(ctx) }
 
 // attach makes term the source. The earlier one is closed first, so nothing
 // that a leftover of the earlier process prints can pass for the new one's.
@@ -75,8 +52,7 @@ func (o *Output) attach(term *terminal) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.term = term
-	o.pending = append(o.pending, device.Chunk{Fresh: true})
-	o.notify()
+	o.queue.Add(device.Chunk{Fresh: true})
 	go term.follow(func() bool {
 		o.mu.Lock()
 		defer o.mu.Unlock()
@@ -98,7 +74,7 @@ func (o *Output) detach(term *terminal) {
 	}
 }
 
-// drain moves what the terminal holds to pending, and reports whether it
+// drain moves what the terminal holds to the queue, and reports whether it
 // stopped short. The caller holds the lock.
 func (o *Output) drain() (more bool) {
 	if o.term == nil {
@@ -109,32 +85,8 @@ func (o *Output) drain() (more bool) {
 		if n == 0 {
 			return false
 		}
-		o.keep(o.scratch[:n])
+		o.queue.Add(device.Chunk{Data: o.scratch[:n]})
 		total += n
 	}
 	return true
-}
-
-func (o *Output) keep(data []byte) {
-	if o.size+len(data) > maxPending {
-		// The newest output is kept: it is where a crash is told.
-		o.pending, o.size = []device.Chunk{{
-			Fresh: slices.ContainsFunc(o.pending, func(c device.Chunk) bool { return c.Fresh }),
-			Gap:   fmt.Sprintf("the game printed over %d MiB between two reads; make its log less verbose", maxPending>>20),
-		}}, 0
-	}
-	if len(o.pending) == 0 {
-		o.pending = append(o.pending, device.Chunk{})
-	}
-	last := &o.pending[len(o.pending)-1]
-	last.Data = append(last.Data, data...)
-	o.size += len(data)
-	o.notify()
-}
-
-func (o *Output) notify() {
-	select {
-	case o.wake <- struct{}{}:
-	default:
-	}
 }

@@ -1,0 +1,210 @@
+package android
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"midwatch/internal/device"
+	"midwatch/internal/device/android/adb"
+)
+
+const (
+	// bookTag is the tag of the lines that midwatch writes to the phone's log.
+	// When one comes back, so has all that was logged before it.
+	bookTag = "midwatch"
+	// echoLimit is how long such a line may take before the stream counts as stuck.
+	echoLimit = 4 * time.Second
+	// echoRetry spaces them while a stream is starting, which may miss one.
+	echoRetry = 250 * time.Millisecond
+	// restartGap spaces the starts of a logcat that keeps ending.
+	restartGap = 100 * time.Millisecond
+)
+
+// A logcat follows the phone's log across restarts of the stream. It is a
+// [device.Courier] of the game's own lines, without their headers.
+type logcat struct {
+	*device.Queue
+	link  *link
+	token string // sets this run's lines apart
+
+	mu         sync.Mutex
+	subscribed bool
+	game       *game
+	place      bookmark
+	abort      context.CancelFunc // ends the stream
+	trouble    error              // why lines may be overdue; nil once caught up
+	sent       int
+	echoed     int
+	echo       chan struct{} // closed when echoed rises
+
+	// On a phone that does not echo, lines are placed by its clock.
+	mute           bool
+	caught, marked time.Time
+}
+
+func newLogcat(l *link) *logcat {
+	return &logcat{Queue: device.NewQueue(), link: l, token: rand.Text()[:8], echo: make(chan struct{}), abort: func() {}}
+}
+
+func (l *logcat) locked(f func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	f()
+}
+
+func (l *logcat) subscribe() device.Log {
+	l.locked(func() { l.subscribed = true })
+	return l
+}
+
+// start follows the log from its end, for as long as the link lasts.
+func (l *logcat) start(ctx context.Context) error {
+	l.locked(func() { l.place, l.mute, l.trouble = bookmark{}, false, nil })
+	l.link.spawn(func(alive context.Context) {
+		for err := error(nil); !errors.Is(err, device.ErrLost) && alive.Err() == nil; _ = pause(alive, restartGap) {
+			err = l.stream(alive)
+			l.locked(func() {
+				l.trouble = fmt.Errorf("logcat ended: %w", cmp.Or(context.Cause(alive), err, io.EOF))
+				l.deliver(device.Chunk{Gap: l.trouble.Error()})
+			})
+		}
+	})
+	err := l.sound(ctx, echoLimit/2)
+	if err == nil || errors.Is(err, device.ErrLost) || ctx.Err() != nil {
+		return err
+	}
+	l.locked(func() { l.mute = true })
+	return nil
+}
+
+func (l *logcat) stream(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var since string
+	l.locked(func() { since, l.abort = l.place.rewind(), cancel })
+	lines, stdout := io.Pipe()
+	defer lines.Close()
+	go func() {
+		// Not --pid: word of an ANR or a kill comes from other processes.
+		stdout.CloseWithError(l.link.stream(ctx, adb.Command("logcat", "-b", "main", "-b", "system", "-b", "crash", "-b", "events",
+			"-v", "threadtime", "-v", "epoch", "-v", "usec", "-T", since), stdout))
+	}()
+	for reader := bufio.NewReaderSize(lines, 64<<10); ; {
+		line, err := reader.ReadSlice('\n') // an entry has 4 kB at most
+		if err != nil {
+			return err
+		}
+		if e, ok := parseEntry(string(line)); ok {
+			l.locked(func() { l.hear(e) })
+		}
+	}
+}
+
+func (l *logcat) hear(e entry) {
+	fresh := l.place.fresh(e)
+	if number, ours := strings.CutPrefix(e.text, l.token+" "); ours && e.tag == bookTag {
+		if n, _ := strconv.Atoi(number); n > l.echoed {
+			l.echoed, l.place.replaying = n, false
+			close(l.echo)
+			l.echo = make(chan struct{})
+		}
+	} else if fresh && l.game != nil {
+		l.game.hear(e)
+	}
+}
+
+// pass delivers a line of the game. It is called with the lock held.
+func (l *logcat) pass(e entry) {
+	l.deliver(device.Chunk{Data: []byte(e.text + "\n"), Early: l.mute && e.at.Year() > 1 && e.at.Before(l.marked)})
+}
+
+func (l *logcat) deliver(c device.Chunk) {
+	if l.subscribed {
+		l.Add(c)
+	}
+}
+
+// Name implements [device.Log].
+func (*logcat) Name() string { return "logcat" }
+
+// Read implements [device.Log].
+func (l *logcat) Read(ctx context.Context, deliver func(device.Chunk)) (err error) {
+	if l.locked(func() { err = l.trouble }); err != nil {
+		err = l.CatchUp(ctx)
+	}
+	l.Drain(deliver)
+	return err
+}
+
+// Wait implements [device.Log]. A log in trouble is tried again soon.
+func (l *logcat) Wait(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, heartbeat/4)
+	defer cancel()
+	l.Queue.Wait(ctx)
+}
+
+// Marked is called by the feed after it has caught up, ahead of an input.
+func (l *logcat) Marked(bool) { l.locked(func() { l.marked = l.caught }) }
+
+// CatchUp implements [device.Courier].
+func (l *logcat) CatchUp(ctx context.Context) (err error) {
+	var mute bool
+	if l.locked(func() { mute = l.mute }); mute {
+		err = l.readClock(ctx)
+	} else {
+		err = l.sound(ctx, echoLimit)
+	}
+	l.locked(func() {
+		if ctx.Err() != nil {
+			return
+		}
+		if l.trouble = err; errors.Is(err, errStuck) {
+			l.abort()
+		}
+	})
+	return err
+}
+
+var errStuck = errors.New("logcat has stopped passing lines on; check that `adb logcat` shows the game's")
+
+// sound writes a line to the log, and waits for it to come back.
+func (l *logcat) sound(ctx context.Context, limit time.Duration) error {
+	var n int
+	l.locked(func() { l.sent++; n = l.sent })
+	for start := time.Now(); time.Since(start) < limit; {
+		if _, err := l.link.run(ctx, "log", "-t", bookTag, fmt.Sprint(l.token, " ", n)); err != nil {
+			return err
+		}
+		for retry, again := time.After(echoRetry), false; !again; {
+			var echoed int
+			var echo chan struct{}
+			if l.locked(func() { echoed, echo = l.echoed, l.echo }); echoed >= n {
+				return nil
+			}
+			select {
+			case <-echo:
+			case <-retry:
+				again = true
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	}
+	return errStuck
+}
+
+// readClock stands in for sound where nothing that adb logs comes back.
+func (l *logcat) readClock(ctx context.Context) error {
+	said, err := l.link.script(ctx, `echo "${EPOCHREALTIME:-$(date +%s.%N)}"`)
+	l.locked(func() { l.caught = parseStamp(strings.TrimSpace(said)) })
+	return err
+}
