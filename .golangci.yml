@@ -88,6 +88,11 @@ linters:
           files: ["**/internal/runner/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/player]
+        doctor:
+          list-mode: lax
+          files: ["**/internal/doctor/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/rig, midwatch/internal/player]
         report:
           list-mode: lax
           files: ["**/internal/report/**", "!$test"]
@@ -102,7 +107,7 @@ linters:
           list-mode: lax
           files: ["**/internal/testgame/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/device, midwatch/internal/suite, midwatch/internal/engine]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge, midwatch/internal/suite, midwatch/internal/engine, midwatch/internal/needs]
         demo:
           list-mode: lax
           files: ["**/internal/demo/**", "!$test"]

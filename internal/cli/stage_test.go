@@ -38,7 +38,7 @@ type stage struct {
 	cases    string // the suite's cases, and any other keys
 	limits   string // in place of the quick defaults
 	platform string // more keys for the platform
-	backEnd  string // bridge by default
+	backEnd  string // bridge by default; desktop, or the whole entry for android
 	size     string
 }
 
@@ -49,6 +49,9 @@ func (s stage) write(tb testing.TB) string {
 	backEnd := fmt.Sprintf(`bridge: {command: ["${MIDWATCH}", %s, script.txt, %s]}`, puppet.Arg, size)
 	if s.backEnd == "desktop" {
 		backEnd = fmt.Sprintf(`desktop: {command: ["${MIDWATCH}", %s, script.txt, %s], headless: %[2]s}`, puppet.Arg, size)
+	}
+	if strings.HasPrefix(s.backEnd, "android:") {
+		backEnd = s.backEnd
 	}
 	writeFile(tb, dir, "script.txt", s.game)
 	writeFile(tb, dir, "suite.yaml", fmt.Sprintf(`
@@ -96,6 +99,12 @@ type call struct {
 
 func start(tb testing.TB, dir string, args ...string) *call {
 	tb.Helper()
+	return startWith(tb, dir, nil, args...)
+}
+
+// startWith is start with more in the environment.
+func startWith(tb testing.TB, dir string, env []string, args ...string) *call {
+	tb.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		tb.Fatal(err)
@@ -105,6 +114,7 @@ func start(tb testing.TB, dir string, args ...string) *call {
 	c := &call{tb: tb, cmd: exec.CommandContext(ctx, self, args...)}
 	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = dir, &c.stdout, &c.stderr
 	c.cmd.Env = append(os.Environ(), asMidwatch+"=1", "MIDWATCH_DATA=", "DISPLAY=", "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(dir, "no-bus"), "GORACE=atexit_sleep_ms=0")
+	c.cmd.Env = append(c.cmd.Env, env...)
 	if err := c.cmd.Start(); err != nil {
 		tb.Fatal(err)
 	}
@@ -187,18 +197,22 @@ func play(t *testing.T, scenarios []scenario) {
 			if s.during != nil {
 				s.during(t, dir, c)
 			}
-			r := c.wait().wantStatus(s.status).result()
-			if got := reasons(r); got != s.want {
-				t.Fatalf("reasons:\n got %s\nwant %s\n%s", got, s.want, c.stderr.String())
-			}
-			if got := incidents(r); s.incidents != "" && got != s.incidents {
-				t.Errorf("incidents:\n got %s\nwant %s\n%s", got, s.incidents, c.stderr.String())
-			}
-			wantText(t, c.stdout.String(), s.says...)
-			if s.then != nil {
-				s.then(t, dir, r)
-			}
+			s.judge(t, dir, c)
 		})
+	}
+}
+
+func (s scenario) judge(t *testing.T, dir string, c *call) {
+	r := c.wait().wantStatus(s.status).result()
+	if got := reasons(r); got != s.want {
+		t.Fatalf("reasons:\n got %s\nwant %s\n%s", got, s.want, c.stderr.String())
+	}
+	if got := incidents(r); s.incidents != "" && got != s.incidents {
+		t.Errorf("incidents:\n got %s\nwant %s\n%s", got, s.incidents, c.stderr.String())
+	}
+	wantText(t, c.stdout.String(), s.says...)
+	if s.then != nil {
+		s.then(t, dir, r)
 	}
 }
 

@@ -12,13 +12,18 @@ import (
 func Program(tb testing.TB, name, debianPackage string) string {
 	tb.Helper()
 	path, err := exec.LookPath(name)
-	if err == nil {
-		return path
+	if err != nil {
+		Lacking(tb, "%s is missing: apt-get install %s", name, debianPackage)
 	}
+	return path
+}
+
+// Lacking skips a test that lacks something, or in CI fails it.
+func Lacking(tb testing.TB, format string, args ...any) {
+	tb.Helper()
 	stop := tb.Skipf
 	if os.Getenv("CI") == "true" {
 		stop = tb.Fatalf
 	}
-	stop("%s is missing: apt-get install %s", name, debianPackage)
-	return ""
+	stop(format, args...)
 }

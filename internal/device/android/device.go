@@ -88,7 +88,7 @@ func (d *Device) connect(ctx context.Context) error {
 func (d *Device) Name() string { return d.link.phone.Serial }
 
 // Output implements [device.Device]. It is the game's part of logcat.
-func (d *Device) Output() device.Log { return d.log.subscribe() }
+func (d *Device) Output() device.Log { return d.log }
 
 // Close implements [device.Device].
 func (d *Device) Close(ctx context.Context) error {

@@ -59,13 +59,13 @@ func (d *Device) Launch(ctx context.Context, how device.Launch) (<-chan event.Ex
 func (d *Device) follow() (*game, <-chan event.Exit) {
 	ctx, dismiss := context.WithCancel(context.Background())
 	g := &game{
-		pkg: d.config.Package, pass: d.log.pass, deliver: d.log.deliver, family: map[int]bool{}, reporters: map[int]bool{},
+		pkg: d.config.Package, pass: d.log.pass, deliver: d.log.Add, family: map[int]bool{}, reporters: map[int]bool{},
 		stirred: make(chan struct{}, 1), dismiss: dismiss, ended: make(chan struct{}),
 	}
 	d.game, d.screen.size = g, image.Point{}
 	d.log.locked(func() {
 		d.log.game = g
-		d.log.deliver(device.Chunk{Fresh: true})
+		d.log.Add(device.Chunk{Fresh: true})
 	})
 	exit := make(chan event.Exit, 1)
 	go func() {

@@ -36,15 +36,14 @@ type logcat struct {
 	link  *link
 	token string // sets this run's lines apart
 
-	mu         sync.Mutex
-	subscribed bool
-	game       *game
-	place      bookmark
-	abort      context.CancelFunc // ends the stream
-	trouble    error              // why lines may be overdue; nil once caught up
-	sent       int
-	echoed     int
-	echo       chan struct{} // closed when echoed rises
+	mu      sync.Mutex
+	game    *game
+	place   bookmark
+	abort   context.CancelFunc // ends the stream
+	trouble error              // why lines may be overdue; nil once caught up
+	sent    int
+	echoed  int
+	echo    chan struct{} // closed when echoed rises
 
 	// On a phone that does not echo, lines are placed by its clock.
 	mute           bool
@@ -61,11 +60,6 @@ func (l *logcat) locked(f func()) {
 	f()
 }
 
-func (l *logcat) subscribe() device.Log {
-	l.locked(func() { l.subscribed = true })
-	return l
-}
-
 // start follows the log from its end, for as long as the link lasts.
 func (l *logcat) start(ctx context.Context) error {
 	l.locked(func() { l.place, l.mute, l.trouble = bookmark{}, false, nil })
@@ -74,7 +68,7 @@ func (l *logcat) start(ctx context.Context) error {
 			err = l.stream(alive)
 			l.locked(func() {
 				l.trouble = fmt.Errorf("logcat ended: %w", cmp.Or(context.Cause(alive), err, io.EOF))
-				l.deliver(device.Chunk{Gap: l.trouble.Error()})
+				l.Add(device.Chunk{Gap: l.trouble.Error()})
 			})
 		}
 	})
@@ -124,13 +118,7 @@ func (l *logcat) hear(e entry) {
 
 // pass delivers a line of the game. It is called with the lock held.
 func (l *logcat) pass(e entry) {
-	l.deliver(device.Chunk{Data: []byte(e.text + "\n"), Early: l.mute && e.at.Year() > 1 && e.at.Before(l.marked)})
-}
-
-func (l *logcat) deliver(c device.Chunk) {
-	if l.subscribed {
-		l.Add(c)
-	}
+	l.Add(device.Chunk{Data: []byte(e.text + "\n"), Early: l.mute && e.at.Year() > 1 && e.at.Before(l.marked)})
 }
 
 // Name implements [device.Log].

@@ -13,9 +13,18 @@ import (
 // An Opener opens the device under test for a game. The contract closes it.
 type Opener func(t *testing.T, game process.Spec) device.Device
 
+// A Lack is something that a kind of device does not have.
+type Lack int
+
+// What a device may lack.
+const (
+	Wheel   Lack = iota // it scrolls by dragging
+	Unicode             // it types ASCII, and refuses other text whole
+)
+
 // Run holds a back end to the contract. The game is echo.Spec(t), and the test
 // binary's TestMain must start with echo.Main().
-func Run(t *testing.T, game process.Spec, open Opener) {
+func Run(t *testing.T, game process.Spec, open Opener, lacks ...Lack) {
 	for _, part := range []struct {
 		name string
 		run  func(*trial)
@@ -47,7 +56,7 @@ func Run(t *testing.T, game process.Spec, open Opener) {
 		t.Run(part.name, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), patience)
 			defer cancel()
-			trial := &trial{T: t, ctx: ctx, game: game, open: open}
+			trial := &trial{T: t, ctx: ctx, game: game, open: open, lacks: lacks}
 			trial.use(game)
 			part.run(trial)
 		})

@@ -97,6 +97,12 @@ func swipe(t *trial) {
 
 func scroll(t *trial) {
 	t.launch()
+	if slices.Contains(t.lacks, Wheel) {
+		t.awaitPicture(new(image.RGBA), 0)
+		t.send(device.Scroll{At: image.Pt(70, 80), By: image.Pt(0, 3)})
+		t.expect("press 70,80", "release 70,20")
+		return
+	}
 	for _, by := range []image.Point{{0, 3}, {2, -1}, {-1, 0}} {
 		t.send(device.Scroll{At: image.Pt(70, 80), By: by})
 		var got image.Point
@@ -150,10 +156,15 @@ func text(t *trial) {
 	t.launch()
 	for _, want := range []string{
 		`it's #1 & 50%sale $a "Grüße" 勇者`,
+		`it's #1 & 50%sale $a`,
 		"Hello,  AAbb \\n `ls` <|>;*?~%s",
 		"Ärger в Москве 🙂",
 	} {
-		t.send(device.Text(want))
+		if err := t.dev.Send(t.ctx, device.Text(want)); slices.Contains(t.lacks, Unicode) && errors.Is(err, device.ErrRefused) && len(want) > len([]rune(want)) {
+			want = ""
+		} else {
+			t.must("Send", err)
+		}
 		var got strings.Builder
 		for _, line := range t.sinceLast() {
 			var piece string

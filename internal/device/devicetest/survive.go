@@ -57,10 +57,14 @@ func suspendedGame(t *trial) {
 // up its time, but nothing else.
 func (t *trial) blamesNoRig() {
 	t.Helper()
+	text := device.Text("勇")
+	if slices.Contains(t.lacks, Unicode) {
+		text = "b"
+	}
 	for what, call := range map[string]func(context.Context) error{
 		"Capture": func(ctx context.Context) error { return t.dev.Capture(ctx, new(image.RGBA)) },
 		"a key":   func(ctx context.Context) error { return t.dev.Send(ctx, device.Keystroke{Keys: []device.Key{"a"}}) },
-		"a text":  func(ctx context.Context) error { return t.dev.Send(ctx, device.Text("勇")) },
+		"a text":  func(ctx context.Context) error { return t.dev.Send(ctx, text) },
 	} {
 		if err := t.briefly(what, call); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s on a frozen game: %v, want the context's error", what, err)

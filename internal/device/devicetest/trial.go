@@ -28,10 +28,11 @@ const (
 // A trial is one part of the contract, with a device of its own.
 type trial struct {
 	*testing.T
-	ctx  context.Context
-	game process.Spec
-	open Opener
-	dev  device.Device
+	ctx   context.Context
+	game  process.Spec
+	open  Opener
+	lacks []Lack
+	dev   device.Device
 
 	output  []byte // read from the game, and not yet looked at
 	freshes int
@@ -89,6 +90,9 @@ func (t *trial) awaitExit(exited <-chan event.Exit) event.Exit {
 // returns the lines up to that one, and forgets them.
 func (t *trial) read(line string) (lines []string, came bool) {
 	t.Helper()
+	if courier, ok := t.dev.Output().(device.Courier); ok {
+		t.must("CatchUp", courier.CatchUp(t.ctx))
+	}
 	t.must("Read", t.dev.Output().Read(t.ctx, func(c device.Chunk) {
 		if c.Fresh {
 			t.freshes++

@@ -110,10 +110,11 @@ func TestReadHasAllThatWasWrittenBeforeIt(t *testing.T) {
 }
 
 func TestUnreadOutputNeverBlocksAndIsBounded(t *testing.T) {
+	const kept = 16 << 20
 	out := NewOutput()
-	<-shell(t, out, fmt.Sprintf("head -c %d /dev/zero; echo end", maxPending+1<<20)).Done()
+	<-shell(t, out, fmt.Sprintf("head -c %d /dev/zero; echo end", kept+1<<20)).Done()
 	got := read(t, out)
-	if len(got) > maxPending || !strings.HasPrefix(got, "<fresh><gap>") || !strings.HasSuffix(got, "end\n") {
+	if len(got) > kept || !strings.HasPrefix(got, "<fresh><gap>") || !strings.HasSuffix(got, "end\n") {
 		t.Errorf("got %d bytes, starting %.20q", len(got), got)
 	}
 }
