@@ -2,7 +2,8 @@ package event
 
 import "time"
 
-// An Event is one thing that happened in a run: an [Incident], or one of the types in this file.
+// An Event is one thing that happened in a run: an [Incident], a [Sample], the start or
+// end of a [Rest], or one of the types in this file.
 // The runner emits them, the record stores them, and views read the record.
 type Event interface{ event() }
 
@@ -40,7 +41,8 @@ func (p Plan) Allows(n int, at time.Time) bool {
 
 // Gates are conditions on a run as a whole.
 type Gates struct {
-	Passes int // the fewest PASS that a cycle may have
+	Passes  int // the fewest PASS that a cycle may have
+	Battery BatteryGate
 }
 
 // A Case names one case of a run.

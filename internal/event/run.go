@@ -9,6 +9,8 @@ type Run struct {
 	Crashes   []Crash
 	Incidents []Incident
 	Pauses    []Pause
+	Samples   []Sample
+	Rests     []Rest
 	End       *RunEnded // nil while it runs, or if it was killed
 }
 

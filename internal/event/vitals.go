@@ -68,5 +68,24 @@ type Rest struct {
 	Recovered   bool
 }
 
-func (Sample) event() {}
-func (Rest) event()   {}
+// RestStarted opens a [Rest].
+type RestStarted struct {
+	At  time.Time
+	Why string
+}
+
+// RestEnded closes it.
+type RestEnded struct {
+	At        time.Time
+	Recovered bool
+}
+
+// A BatteryGate is the condition that the battery lasts.
+type BatteryGate struct {
+	Floor int  // in percent; zero means that there is no gate
+	Asked bool // by the suite, so that it must be measured
+}
+
+func (Sample) event()      {}
+func (RestStarted) event() {}
+func (RestEnded) event()   {}

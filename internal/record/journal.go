@@ -63,9 +63,11 @@ func (j *Journal) transact(ctx context.Context, write func(*writer)) error {
 func (j *Journal) write(w *writer, e event.Event) {
 	switch e := e.(type) {
 	case event.RunStarted:
-		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, plan_until, gate_passes)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, instant(e.Plan.Until), e.Gates.Passes)
+		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, plan_until, gate_passes,
+				gate_battery_floor, gate_battery_asked)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, instant(e.Plan.Until), e.Gates.Passes,
+			e.Gates.Battery.Floor, e.Gates.Battery.Asked)
 		for i, c := range e.Cases {
 			w.exec(`INSERT INTO cases (run, id, position, title) VALUES (?, ?, ?, ?)`, j.run, c.ID, i, c.Title)
 		}
@@ -88,6 +90,12 @@ func (j *Journal) write(w *writer, e event.Event) {
 	case event.CycleEnded:
 		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, abandoned = ?, ended = 1 WHERE run = ? AND cycle = ?`,
 			micros(e.Took), micros(e.Setup), e.Abandoned, j.run, e.Cycle)
+	case event.Sample:
+		j.writeSample(w, e)
+	case event.RestStarted:
+		w.exec(`INSERT INTO rests (run, began, why) VALUES (?, ?, ?)`, j.run, instant(e.At), e.Why)
+	case event.RestEnded:
+		w.exec(`UPDATE rests SET ended = ?, recovered = ? WHERE n = (SELECT max(n) FROM rests WHERE run = ?)`, instant(e.At), e.Recovered, j.run)
 	case event.Pause:
 		w.exec(`INSERT INTO pauses (run, stopped, resumed) VALUES (?, ?, ?)`, j.run, instant(e.From), instant(e.Until))
 		w.exec(`UPDATE runs SET ended = NULL, cut = '' WHERE n = ?`, j.run)

@@ -21,9 +21,10 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r := reader{ctx: ctx, tx: tx}
 	var end event.RunEnded
 	err = tx.QueryRowContext(ctx, `SELECT n, id, started, mode, suite, suite_hash, build, platform, device,
-			plan_cycles, plan_until, gate_passes, ended, cut FROM runs WHERE id = ?`, id).
+			plan_cycles, plan_until, gate_passes, gate_battery_floor, gate_battery_asked, ended, cut FROM runs WHERE id = ?`, id).
 		Scan(&r.run, &run.ID, (*instant)(&run.At), &run.Mode, &run.Suite, &run.SuiteHash, &run.Build, &run.Platform, &run.Device,
-			&run.Plan.Cycles, (*instant)(&run.Plan.Until), &run.Gates.Passes, (*instant)(&end.At), &end.Cut)
+			&run.Plan.Cycles, (*instant)(&run.Plan.Until), &run.Gates.Passes, &run.Gates.Battery.Floor, &run.Gates.Battery.Asked,
+			(*instant)(&end.At), &end.Cut)
 	if err != nil {
 		return run, fmt.Errorf("cannot read run %s in %s: %w", id, s.dir, err)
 	}
@@ -71,6 +72,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	var pause event.Pause
 	r.each(`SELECT stopped, resumed FROM pauses WHERE run = ? ORDER BY n`,
 		func() { run.Pauses = append(run.Pauses, pause) }, (*instant)(&pause.From), (*instant)(&pause.Until))
+	r.vitals(&run)
 	return run, r.err
 }
 

@@ -68,6 +68,12 @@ func (p *Progress) Show(e event.Event) {
 		p.paragraph(4, e.Detail)
 	case event.Incident:
 		p.incident(e)
+	case event.RestStarted:
+		p.paragraph(0, "Pausing: "+e.Why+".")
+	case event.RestEnded:
+		if e.Recovered {
+			p.paragraph(0, "The device has recovered.")
+		}
 	case event.RunEnded:
 		return
 	}

@@ -32,6 +32,7 @@ type Result struct {
 	Crashes    []crashJSON     `json:"crashes"`
 	Incidents  []incidentJSON  `json:"incidents"`
 	Warnings   []struct{}      `json:"warnings"`
+	Vitals     vitalsJSON      `json:"vitals"`
 	Gates      []gateJSON      `json:"gates"`
 	Unmeasured []string        `json:"unmeasured"`
 }
@@ -133,6 +134,7 @@ func withoutCycles(run event.Run, dir string) Result {
 		Incidents:  each(run.Incidents, newIncidentJSON),
 		Warnings:   []struct{}{},
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
+		Vitals:     newVitalsJSON(run),
 		Unmeasured: unmeasured(run),
 	}
 }

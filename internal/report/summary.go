@@ -45,6 +45,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	if n := len(run.Incidents); n > 0 {
 		c.fact("Incidents", fmt.Sprintf("%d, which %s", n, cause(run.Incidents).cost()))
 	}
+	c.vitals(run)
 	c.fact("Not measured", strings.Join(unmeasured(run), "; "))
 	c.fact("Result", filepath.Join(dir, "result.json"))
 }

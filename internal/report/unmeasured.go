@@ -38,7 +38,8 @@ func unmeasured(run event.Run) []string {
 	if left := run.Plan.Cycles - len(run.Cycles); left > 0 && run.Plan.Until.IsZero() {
 		out = append(out, verdict.Count(left, "planned cycle", "planned cycles")+" that never began")
 	}
-	return append(out, "warnings in the log, frame times, memory and battery")
+	never = append([]string{"warnings in the log", "frame times"}, neverRead(run)...)
+	return append(append(out, missedVitals(run)...), strings.Join(never, ", "))
 }
 
 // some lists the first few names.

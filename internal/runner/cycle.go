@@ -36,8 +36,9 @@ type cycle struct {
 // cycle plays one. It leaves the game running if that may be kept.
 func (r *runner) cycle(ctx context.Context, n int) *cycle {
 	start := time.Now()
-	c := &cycle{runner: r, n: n, deadline: start.Add(r.Suite.Limits.Cycle)}
 	r.emit(ctx, event.CycleStarted{Cycle: n, At: r.Now()})
+	r.sample(ctx, event.CycleStart, n)
+	c := &cycle{runner: r, n: n, deadline: time.Now().Add(r.Suite.Limits.Cycle)}
 	r.Evidence.BeginCycle(n)
 	r.Rig.Enter(r.ID, n)
 	for _, cs := range r.Cases {
@@ -128,6 +129,7 @@ func (c *cycle) finish(ctx context.Context) {
 	}
 	c.linger(ctx)
 	c.noticeFreeze(ctx)
+	c.sample(ctx, event.CycleEnd, c.n)
 	if i := c.incident; i != nil && c.abandoned == "" && (i.suspect || len(i.Rungs) > 0) {
 		c.climb(event.Relaunch)
 	}

@@ -58,6 +58,8 @@ type runner struct {
 	witness *witness
 	game    game
 	atlas   atlas
+	gates   event.Gates
+	vitals  event.Vitals // as last read
 
 	night   context.Context // the whole run's, for what no case's or cycle's deadline may cut short
 	halt    context.CancelCauseFunc
@@ -74,15 +76,17 @@ func Run(ctx context.Context, c Config) error {
 	defer r.feed.Close()
 	ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
-	r.night = ctx
+	r.night, r.gates = ctx, c.Suite.GatesOn(c.Platform)
 
 	first := 1
 	if c.Resumed != nil {
-		first += len(c.Resumed.Cycles)
+		first, r.gates = first+len(c.Resumed.Cycles), c.Resumed.Gates
 	} else {
 		r.emit(ctx, r.started())
 	}
+	r.sample(ctx, event.RunStart, 0)
 	cut := r.cycles(ctx, first)
+	r.sample(ctx, event.RunEnd, 0)
 	r.emit(ctx, event.RunEnded{At: r.Now(), Cut: cut})
 	return r.sinkErr
 }
@@ -91,7 +95,7 @@ func (r *runner) started() event.RunStarted {
 	mask := r.Suite.Secrets.Mask
 	e := event.RunStarted{
 		ID: r.ID, At: r.Now(), Mode: event.Regression, Suite: mask(r.Suite.Name), SuiteHash: r.Suite.Hash, Build: mask(r.Build),
-		Platform: r.Platform, Device: r.Rig.Device.Name(), Plan: r.Plan, Gates: event.Gates(r.Suite.Gates),
+		Platform: r.Platform, Device: r.Rig.Device.Name(), Plan: r.Plan, Gates: r.gates,
 	}
 	for _, c := range r.Cases {
 		e.Cases = append(e.Cases, event.Case{ID: c.ID, Title: mask(c.Title)})
@@ -111,6 +115,11 @@ func (r *runner) cycles(ctx context.Context, first int) string {
 	for n := first; r.Plan.Allows(n, r.Now()); n++ {
 		if abandoned == mostAbandoned {
 			return fmt.Sprintf("%d cycles in a row were abandoned", abandoned)
+		}
+		if fit, cut := r.rest(ctx, last); !fit {
+			return cut
+		} else if !r.Plan.Allows(n, r.Now()) {
+			break
 		}
 		if last, abandoned = r.cycle(ctx, n), abandoned+1; last.abandoned == "" {
 			abandoned = 0

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"cmp"
-	"math"
 
 	"midwatch/internal/gamelog"
 )
@@ -42,12 +41,6 @@ func (l *loader) limits(n *node) {
 		field{"case", optional, into(&limits.Case, l.duration)},
 		field{"cycle", optional, into(&limits.Cycle, l.duration)},
 		field{"offline", optional, into(&limits.Offline, l.duration)},
-	)
-}
-
-func (l *loader) gates(n *node) {
-	l.fields(n, "gates",
-		field{"passes", optional, into(&l.suite.Gates.Passes, l.between(0, math.MaxInt))},
 	)
 }
 

@@ -143,10 +143,5 @@ type Limits struct {
 	Launch  time.Duration // also for a hook
 	Case    time.Duration
 	Cycle   time.Duration
-	Offline time.Duration // for a lost device to be repaired
-}
-
-// Gates are conditions on the run as a whole.
-type Gates struct {
-	Passes int // the fewest PASS that a cycle may have
+	Offline time.Duration // for a lost device to be repaired, or a flat or hot one to recover
 }

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"slices"
 
 	"midwatch/internal/event"
 )
@@ -46,6 +47,15 @@ func Conclude(run event.Run) Conclusion {
 	if n := len(run.Crashes); n > 0 {
 		against(Failed, Count(n, "crash", "crashes")+" outside any case")
 	}
+	if asked := run.Gates.Battery; asked.Floor > 0 {
+		g := BatteryGate(run)
+		if g.Held != nil || asked.Asked {
+			c.Gates = append(c.Gates, g)
+		}
+		if g.Held != nil && !*g.Held {
+			against(Failed, g.Detail)
+		}
+	}
 	if n := tally[event.Blocked]; n > 0 {
 		against(Inconclusive, fmt.Sprintf("%d BLOCKED", n))
 	}
@@ -67,7 +77,7 @@ func Conclude(run event.Run) Conclusion {
 		against(Inconclusive, Count(abandoned, "cycle", "cycles")+" abandoned")
 	}
 	for _, g := range c.Gates {
-		if g.Held == nil || !*g.Held {
+		if (g.Held == nil || !*g.Held) && !slices.Contains(c.Why, g.Detail) {
 			against(Inconclusive, g.Detail)
 		}
 	}

@@ -14,6 +14,8 @@ CREATE TABLE runs (
     plan_cycles INTEGER NOT NULL, -- 0 if only plan_until ends the run
     plan_until  INTEGER,
     gate_passes INTEGER NOT NULL,
+    gate_battery_floor INTEGER NOT NULL, -- percent; 0 if the gate is off
+    gate_battery_asked INTEGER NOT NULL,
     ended       INTEGER, -- NULL while it runs, or if it was killed
     cut         TEXT    NOT NULL DEFAULT ''
 ) STRICT;
@@ -103,6 +105,34 @@ CREATE TABLE pauses (
     run     INTEGER NOT NULL REFERENCES runs,
     stopped INTEGER NOT NULL,
     resumed INTEGER NOT NULL
+) STRICT;
+
+-- A vital that was not measured is NULL.
+CREATE TABLE samples (
+    n        INTEGER PRIMARY KEY,
+    run      INTEGER NOT NULL REFERENCES runs,
+    moment   TEXT    NOT NULL,
+    cycle    INTEGER NOT NULL, -- 0 outside a cycle
+    taken    INTEGER NOT NULL,
+    percent  REAL,
+    mah      REAL,
+    plugged  INTEGER,
+    charging TEXT,
+    celsius  REAL,
+    thermal  INTEGER,
+    memory   INTEGER, -- bytes
+    storage  INTEGER, -- bytes free
+    missed   TEXT    NOT NULL -- readings that failed, one a line
+) STRICT;
+CREATE INDEX samples_by_run ON samples (run);
+
+CREATE TABLE rests (
+    n         INTEGER PRIMARY KEY,
+    run       INTEGER NOT NULL REFERENCES runs,
+    began     INTEGER NOT NULL,
+    why       TEXT    NOT NULL,
+    ended     INTEGER, -- NULL while it lasts, or if its run was killed
+    recovered INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- A run has orders before it has a row in runs.

@@ -1,0 +1,45 @@
+package suite
+
+import (
+	"math"
+	"slices"
+
+	"midwatch/internal/event"
+)
+
+// defaultFloor is in percent. Below it, phones begin to save power.
+const defaultFloor = 20
+
+// Gates are conditions on the run as a whole.
+type Gates struct {
+	Passes  int                // the fewest PASS that a cycle may have
+	Battery *event.BatteryGate // nil leaves it to the platform
+}
+
+// GatesOn returns the gates of a run on the named platform.
+func (s *Suite) GatesOn(platform string) event.Gates {
+	gates := event.Gates{Passes: s.Gates.Passes}
+	if s.Gates.Battery != nil {
+		gates.Battery = *s.Gates.Battery
+	} else if slices.ContainsFunc(s.Platforms, func(p Platform) bool { return p.Name == platform && p.Android != nil }) {
+		gates.Battery.Floor = defaultFloor
+	}
+	return gates
+}
+
+func (l *loader) gates(n *node) {
+	l.fields(n, "gates",
+		field{"passes", optional, into(&l.suite.Gates.Passes, l.between(0, math.MaxInt))},
+		field{"battery", optional, into(&l.suite.Gates.Battery, l.batteryGate)},
+	)
+}
+
+func (l *loader) batteryGate(n *node) *event.BatteryGate {
+	gate := &event.BatteryGate{Floor: defaultFloor, Asked: true}
+	if n.kind == mappingNode {
+		l.fields(n, "the battery gate", field{"floor", optional, into(&gate.Floor, l.between(1, 99))})
+	} else if on, _ := parsed(l, n, "a floor, true or false", "Write `battery: {floor: 20}`, or `battery: false` to turn the gate off.", parseBool); !on {
+		return &event.BatteryGate{}
+	}
+	return gate
+}
