@@ -156,7 +156,7 @@ func TestFaultsOnAPhone(t *testing.T) {
 	const replies = "tap buy #1: log asked; after 600ms; log <- Purchase; show reward"
 	const passes = "anchor_matched anchor_matched" + clean
 	playOnPhone(t, []mishap{
-		ends("a Java crash", "crashed", "Java crash (java.lang.IllegalStateException: no shop)", "own AndroidRuntime: FATAL EXCEPTION: main",
+		ends("a Java crash", "crashed", "Java crash (java.lang.IllegalStateException: no shop)",
 			"own AndroidRuntime: Process: PKG, PID: $$", "own AndroidRuntime: java.lang.IllegalStateException: no shop"),
 		ends("a native crash", "crashed", "native crash (SIGSEGV)", "own libc: Fatal signal 11 (SIGSEGV), code 1 in tid 7 (Render)"),
 		ends("an ANR", "stalled", "ANR (Input dispatching timed out)", "am_anr: [0,$$,PKG,1,Input dispatching timed out]"),

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/pprof"
 	"strings"
 	"testing"
 	"time"
@@ -27,7 +28,12 @@ const asMidwatch = "MIDWATCH_TEST_MAIN"
 func TestMain(m *testing.M) {
 	puppet.Main()
 	if os.Getenv(asMidwatch) != "" {
-		os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
+		if profile, err := os.Create(os.Getenv("MIDWATCH_TEST_PROFILE")); err == nil {
+			_ = pprof.StartCPUProfile(profile) // the only one
+		}
+		status := cli.Main(os.Args[1:], os.Stdout, os.Stderr)
+		pprof.StopCPUProfile()
+		os.Exit(status)
 	}
 	os.Exit(m.Run())
 }

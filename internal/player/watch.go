@@ -16,7 +16,7 @@ const (
 	// idleLook is the pace of a long wait, which costs a few percent of a core.
 	idleLook = 200 * time.Millisecond
 	// promptReply is how long a wait on the log goes without looking. Most
-	// replies come sooner, and on a phone a picture costs more than the step.
+	// replies come sooner.
 	promptReply = 150 * time.Millisecond
 )
 
@@ -104,7 +104,11 @@ var errDue = errors.New("the time has come")
 func (p *Player) Idle(ctx context.Context, until time.Time) error {
 	ctx, cancel := context.WithDeadlineCause(ctx, until, errDue)
 	defer cancel()
-	err := Pause(ctx, time.Now().Add(promptReply))
+	prompt := promptReply
+	if p.hand.pointer == nil {
+		prompt = max(prompt, p.limits.React/6) // on a phone, a picture costs more than the step
+	}
+	err := Pause(ctx, time.Now().Add(prompt))
 	if err == nil {
 		pace := min(idleLook, p.limits.React/6)
 		_, err = p.watch(ctx, until.Add(time.Hour), func() (bool, time.Duration) {
