@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"midwatch/internal/doctor"
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
 	"midwatch/internal/record"
@@ -27,6 +28,9 @@ const errandTime = time.Minute
 
 // installTime is enough for 4 GB over USB 2, and for a slow phone to unpack it.
 const installTime = 15 * time.Minute
+
+// defaultEvidence is the most that a run keeps of pictures and logs, unless told.
+var defaultEvidence = byteSize{"2GB", 2e9}
 
 // A night wires one run together: rig, runner, record and views.
 type night struct {
@@ -66,6 +70,11 @@ func errand(ctx context.Context) (context.Context, context.CancelFunc) {
 func (n *night) run(ctx context.Context) (err error) {
 	opening, cancel := errand(ctx)
 	defer cancel()
+	if n.resumed == "" { // a stopped run still holds its reserve
+		if err := n.admit(doctor.Disk(opening, n.data, n.budget)); err != nil {
+			return errors.New(n.config.Suite.Secrets.Mask(err.Error()))
+		}
+	}
 	if n.store, err = record.Open(opening, n.data); err != nil {
 		return err
 	}
@@ -154,29 +163,37 @@ func (n *night) play(ctx context.Context) (err error) {
 	return nil
 }
 
-// setUp opens the rig, with the build on it.
+// setUp opens the rig, with the build on it, unless a quick check finds a fault.
 func (n *night) setUp(ctx context.Context, c *runner.Config) (err error) {
+	order := rig.Order{Suite: c.Suite, Platform: n.platform, Device: n.device, Key: n.journal.Dir}
+	var build string
+	c.Rig, build, err = equip(ctx, order, c.Resumed == nil, n.warn, func(ctx context.Context, e doctor.Exam) error { return n.admit(e.Quick(ctx)) })
+	c.Build = cmp.Or(c.Build, build)
+	return err
+}
+
+// equip opens a rig and has it vetted, ahead of an install that may take minutes.
+// After an error the rig is closed, and warn has been told how that went.
+func equip(ctx context.Context, o rig.Order, install bool, warn func(error), vet func(context.Context, doctor.Exam) error) (r *rig.Rig, build string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, installTime)
 	defer cancel()
 	opening, cancel := errand(ctx)
 	defer cancel()
-	if c.Rig, err = rig.Open(opening, rig.Order{Suite: c.Suite, Platform: n.platform, Device: n.device, Key: n.journal.Dir}); err != nil {
-		return err
+	if r, err = rig.Open(opening, o); err != nil {
+		return nil, "", err
 	}
-	if c.Resumed == nil {
-		err = c.Rig.Install(ctx)
+	if err = vet(opening, doctor.Exam{Rig: r, Suite: o.Suite, Platform: o.Platform}); err == nil && install {
+		err = r.Install(ctx)
 	}
 	if err == nil {
-		var found string
-		found, err = c.Rig.Build(ctx)
-		c.Build = cmp.Or(c.Build, found)
+		build, err = r.Build(ctx)
 	}
 	if err != nil {
 		closing, cancel := errand(ctx)
 		defer cancel()
-		n.warn(c.Rig.Close(closing))
+		warn(r.Close(closing))
 	}
-	return err
+	return r, build, err
 }
 
 // warn prints an error, if there is one, that does not stop the run.

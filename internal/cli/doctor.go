@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"midwatch/internal/device"
+	"midwatch/internal/doctor"
+	"midwatch/internal/report"
+	"midwatch/internal/rig"
+	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
+)
+
+func doctorCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "doctor [SUITE]",
+		Short: "Try the device and the game, and name what would spoil the night",
+		Long: "Try the device and the game, and name what would spoil the night. It launches the game once and\n" +
+			"presses nothing. Exits 0 if it finds no fault, 1 if it does, and 2 for bad arguments or a bad suite.",
+		Example: "  midwatch doctor my-suite\n  midwatch doctor my-suite --platform phone --device R58M12ABCDE --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    f.doctor,
+	}
+	f.suiteFlags.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.platform, "platform", "", "try the platform of this `NAME` (default: the suite's first)")
+	flags.StringVar(&f.device, "device", "", "try the phone with this `SERIAL`, or at this HOST:PORT (default: the only one attached)")
+	flags.StringVar(&f.data, "data", "", "check the room in `DIR` (default: $MIDWATCH_DATA, or .midwatch in the suite's folder)")
+	return cmd
+}
+
+type doctorJSON struct {
+	OK       bool            `json:"ok"`
+	Version  string          `json:"version"`
+	Host     string          `json:"host"`
+	Suite    string          `json:"suite"`
+	Platform string          `json:"platform"`
+	Findings doctor.Findings `json:"findings"`
+}
+
+func (f *runFlags) doctor(cmd *cobra.Command, args []string) error {
+	s, err := f.load(args)
+	if problems, ok := errors.AsType[suite.Problems](err); ok {
+		return refuse(cmd, problems, f.json)
+	}
+	if err != nil {
+		return err
+	}
+	platform, err := s.Platform(f.platform)
+	if err := errors.Join(err, f.locate(false, args)); err != nil {
+		return err
+	}
+	if f.device != "" && platform.Android == nil {
+		return fmt.Errorf("--device names a phone, and the platform %s runs on this host", platform.Name)
+	}
+	ctx, mask, text := cmd.Context(), s.Secrets.Mask, cmd.OutOrStdout()
+	if f.json {
+		text = cmd.ErrOrStderr()
+	}
+	doc := doctorJSON{Version: version(), Host: runtime.GOOS + "/" + runtime.GOARCH, Suite: mask(s.Name), Platform: platform.Name}
+	_, _ = fmt.Fprintln(text, report.Plain(fmt.Sprintf("midwatch %s on %s: suite %s, platform %s\n", doc.Version, doc.Host, doc.Suite, doc.Platform)))
+	// The same key lets the next doctor clear up after one that was killed.
+	key := filepath.Join(f.data, strings.TrimSuffix("doctor-"+platform.Name+"-"+f.device, "-"))
+	examine(ctx, rig.Order{Suite: s, Platform: platform, Device: f.device, Key: key}, f.data, func(found ...device.Finding) {
+		for _, finding := range found {
+			if finding.Seen, finding.Remedy = mask(finding.Seen), mask(finding.Remedy); ctx.Err() == nil {
+				doc.Findings = append(doc.Findings, finding)
+				printFinding(text, finding)
+			}
+		}
+	})
+	if ctx.Err() != nil {
+		complain(cmd.ErrOrStderr(), errors.New("interrupted before all was checked"))
+		return statusInconclusive
+	}
+	count := func(g device.Grade) int { return len(doc.Findings.Graded(g)) }
+	_, _ = fmt.Fprintf(text, "\n%s, %s, %d not checked.\n", verdict.Count(count(device.Fault), "fault", "faults"),
+		verdict.Count(count(device.Warning), "warning", "warnings"), count(device.Unchecked))
+	if doc.OK = count(device.Fault) == 0; f.json {
+		err = report.WriteJSON(cmd.OutOrStdout(), doc)
+	}
+	if err == nil && !doc.OK {
+		return statusFailed
+	}
+	return err
+}
+
+// examine makes every check, and tells what each part finds as it goes.
+func examine(ctx context.Context, order rig.Order, data string, tell func(...device.Finding)) {
+	tell(doctor.Disk(ctx, data, defaultEvidence.bytes)...)
+	var exam doctor.Exam
+	var found doctor.Findings
+	untidy := func(err error) {
+		if err != nil {
+			tell(device.Finding{Name: "clearing up", Grade: device.Warning, Seen: err.Error(), Remedy: "Check that the game has ended."})
+		}
+	}
+	r, build, err := equip(ctx, order, true, untidy, func(ctx context.Context, e doctor.Exam) error {
+		exam, found = e, e.Device(ctx)
+		tell(found...)
+		return nil
+	})
+	if err != nil {
+		step := "build"
+		if exam.Rig == nil {
+			step = "device"
+		}
+		tell(device.Finding{Name: step, Grade: device.Fault, Seen: err.Error(), Remedy: "Mend that and try again: no run can begin until then."})
+		tell(doctor.NoGame("the " + step + " is not ready")...)
+		return
+	}
+	if build != "" {
+		tell(device.Finding{Name: "build", Grade: device.OK, Seen: build})
+	}
+	tell(exam.Game(ctx, found)...)
+	closing, cancel := errand(ctx)
+	defer cancel()
+	untidy(r.Close(closing))
+}
+
+// printFinding prints a row, wrapped on a terminal, with the remedy beneath.
+func printFinding(w io.Writer, f device.Finding) {
+	head := fmt.Sprintf("%-12s %-15s ", f.Grade, f.Name)
+	text := report.Plain(strings.TrimSpace(f.Seen + "\n" + f.Remedy))
+	if file, ok := w.(*os.File); ok {
+		if width, _, _ := term.GetSize(int(file.Fd())); width > 2*len(head) {
+			text = ansi.Wrap(text, width-len(head), "")
+		}
+	}
+	_, _ = fmt.Fprintln(w, head+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(head))))
+}
+
+// admit lets a run go on past warnings, which it prints, but not past a fault.
+func (n *night) admit(found doctor.Findings) (faults error) {
+	for _, f := range found {
+		if err := fmt.Errorf("%s: %s. %s", f.Name, f.Seen, f.Remedy); f.Grade == device.Fault {
+			faults = errors.Join(faults, err)
+		} else if f.Grade == device.Warning {
+			n.warn(fmt.Errorf("warning: %w", err))
+		}
+	}
+	return faults
+}
