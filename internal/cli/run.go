@@ -33,7 +33,7 @@ type runFlags struct {
 func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) {
 	f.suiteFlags.register(cmd)
 	f.planFlags.register(cmd, cycles)
-	f.evidence = byteSize{"2GB", 2e9}
+	f.evidence = defaultEvidence
 	cmd.PreRunE = f.prepare
 	flags := cmd.Flags()
 	flags.StringVar(&f.data, "data", "", "keep history and runs in `DIR` (default: $MIDWATCH_DATA, or "+dataDefault+")")

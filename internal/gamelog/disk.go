@@ -2,6 +2,7 @@ package gamelog
 
 import (
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -52,6 +53,9 @@ func (hostDisk) open(path string) (handle, error) {
 		return nil, err
 	}
 	f, err := os.OpenInRoot(filepath.Split(path))
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		failure.Path = path
+	}
 	return hostFile{f}, err
 }
 
