@@ -183,7 +183,9 @@ func equip(ctx context.Context, o rig.Order, install bool, warn func(error), vet
 		return nil, "", err
 	}
 	if err = vet(opening, doctor.Exam{Rig: r, Suite: o.Suite, Platform: o.Platform}); err == nil && install {
-		err = r.Install(ctx)
+		if err = r.Install(ctx); errors.Is(err, context.Canceled) {
+			err = errors.New("it was interrupted while the build was being installed")
+		}
 	}
 	if err == nil {
 		build, err = r.Build(ctx)

@@ -93,6 +93,12 @@ func outage(d time.Duration) func(*phone.Phone) {
 	}
 }
 
+func freezeFor(p *phone.Phone, d time.Duration) {
+	p.Signal(syscall.SIGSTOP)
+	time.Sleep(d)
+	p.Signal(syscall.SIGCONT)
+}
+
 func TestFaultsOfThePhonesLink(t *testing.T) {
 	t.Parallel()
 	if phone.Isolate(t) {
@@ -108,15 +114,14 @@ func TestFaultsOfThePhonesLink(t *testing.T) {
 	}
 	forbid := lost("adbd frozen under a forbid")
 	forbid.cases, forbid.game = forbidding, "tap buy #1: log <- Purchase; after 200ms; log asked; after 200ms; log ERROR"
-	forbid.want, forbid.incidents = "log_lost anchor_matched"+clean, "log_lost [repair relaunch] 1"
-	freeze := func(p *phone.Phone) {
-		p.Signal(syscall.SIGSTOP)
-		time.Sleep(12 * time.Second)
-		p.Signal(syscall.SIGCONT)
-	}
+	freeze := func(p *phone.Phone) { freezeFor(p, 12*time.Second) }
 	playOnPhone(t, []mishap{
 		{scenario: lost("adbd frozen"), strike: freeze},
 		{scenario: forbid, strike: freeze},
+		{
+			scenario: scenario{name: "a stall that makes a line late", stage: stage{game: "tap buy #1: after 400ms; log asked; after 600ms; log <- Purchase"}, status: 3, want: "log_lost anchor_matched" + clean},
+			strike:   func(p *phone.Phone) { freezeFor(p, 5*time.Second) },
+		},
 		{scenario: forGood, strike: (*phone.Phone).Kill},
 		{scenario: lost("adbd killed in the middle of a frame"), strike: func(p *phone.Phone) {
 			var once sync.Once
@@ -175,7 +180,20 @@ func TestFaultsOnAPhone(t *testing.T) {
 			scenario: scenario{name: "another app's line is no anchor", status: 1, want: "anchor_missing anchor_matched" + clean},
 			strike:   tell("Game: <- Purchase"),
 		}, {
-			scenario: scenario{name: "another app's crash and dialog", stage: stage{game: replies}, want: passes, incidents: "input_refused [dismiss] 0"},
+			scenario: scenario{name: "a call that keeps the anchor away", status: 3, want: "disturbed anchor_matched" + clean, says: []string{"InCall"}},
+			strike:   func(p *phone.Phone) { p.Cover("com.android.dialer/.InCall") },
+		}, {
+			scenario: scenario{name: "the game quits, and its process stays", status: 1, want: "crashed anchor_matched" + clean, says: []string{"status 0"}},
+			strike: func(p *phone.Phone) {
+				p.Answer("dumpsys activity activities", "  * Hist  #0: ActivityRecord{1 u0 a.home/.Home t1}\n")
+				p.Cover("a.home/.Home")
+				tell("wm_finish_activity: [0,1,2,PKG/.Main,app-request]")(p)
+			},
+		}, {
+			scenario: scenario{name: "its own crash dialog, with nothing in the log", status: 1, want: "crashed anchor_matched" + clean},
+			strike:   func(p *phone.Phone) { p.Cover("Application Error: " + phone.Package) },
+		}, {
+			scenario: scenario{name: "another app's crash and dialog", stage: stage{game: replies}, want: passes, says: []string{`"worked": "dismiss"`}},
 			strike: func(p *phone.Phone) {
 				tell("AndroidRuntime: FATAL EXCEPTION: main", "AndroidRuntime: Process: PKG2, PID: 900", "ActivityManager: ANR in PKG2 (PKG2/.Main)")(p)
 				p.Cover("Application Not Responding: " + phone.Package + "2")

@@ -32,7 +32,8 @@ type Device interface {
 
 	// Capture replaces frame with the game's picture: opaque, with its origin
 	// at 0,0, in the coordinates that inputs use. It reuses frame's pixels
-	// when they are large enough; see [Resize].
+	// when they are large enough; see [Resize]. After an error, frame may hold
+	// parts of two pictures.
 	Capture(ctx context.Context, frame *image.RGBA) error
 
 	// Send gives one input to the game, never to anything else, and returns
@@ -70,6 +71,12 @@ type Waker interface {
 	// Wake turns the screen on and brings the game to the front. It gives the
 	// game no input, and never starts it.
 	Wake(ctx context.Context) error
+}
+
+// A Coverable is a [Waker] on which the game stands still while it is covered.
+type Coverable interface {
+	// InFront returns [ErrCovered], naming the cover, unless the game is in front.
+	InFront(ctx context.Context) error
 }
 
 // A Repairer is a device that can be lost and got back.

@@ -33,10 +33,11 @@ type Line struct {
 
 // An Exit tells how the game's process ended.
 type Exit struct {
-	Code   int    // the exit status, or -1 if there is none
-	Signal string // such as "SIGSEGV"; empty if the process ended by itself
-	Cause  string // what the system says the game did, such as "had a Java crash"; may be empty
-	Hung   bool   // it did not end, but the system gave up on it
+	Code     int    // the exit status, or -1 if there is none
+	Signal   string // such as "SIGSEGV"; empty if the process ended by itself
+	Cause    string // what the system says the game did, such as "had a Java crash"; may be empty
+	Innocent bool   // the system ended it for reasons of its own, such as an update
+	Hung     bool   // it did not end, but the system gave up on it
 }
 
 func (e Exit) String() string {

@@ -134,6 +134,9 @@ func (l *FileLog) Read(ctx context.Context, deliver func(device.Chunk)) error {
 	if failed != nil {
 		return cmp.Or(ctx.Err(), unreadable(failed))
 	}
+	if took := time.Since(start); !l.disk.holdsOpen() && took > stalledLink {
+		deliver(device.Chunk{Gap: "the device took " + took.Round(time.Second).String() + " to answer, so its lines cannot be timed; check the link"})
+	}
 	l.releaseStrays(maxStrays)
 	l.blind = false
 	if missing != "" {

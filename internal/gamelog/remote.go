@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"time"
 
 	"midwatch/internal/device"
 )
@@ -11,6 +12,9 @@ import (
 // readAhead is fetched on either side of what is asked for, so that the several
 // reads of one look cost one or two trips to the device.
 const readAhead = 4 * tailSize
+
+// stalledLink is longer than a visit takes on a healthy link.
+const stalledLink = 2 * time.Second
 
 // A remoteDisk is a device's storage. Within a visit, it asks for nothing twice.
 type remoteDisk struct {

@@ -120,7 +120,7 @@ func (p *Player) follow(t *suite.Target, last image.Rectangle) vision.Match {
 type resting struct {
 	box   image.Rectangle
 	since time.Time
-	sum   uint32
+	sum   uint64
 	need  time.Duration
 }
 

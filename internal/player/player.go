@@ -5,6 +5,7 @@ package player
 
 import (
 	"context"
+	"hash/maphash"
 	"image"
 	"time"
 
@@ -33,6 +34,7 @@ type Player struct {
 // New makes a player for a suite. It shows film each frame that it captures.
 func New(dev device.Device, s *suite.Suite, film func(time.Time, *image.RGBA)) *Player {
 	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}, lively: map[*suite.Target]int{}}
+	p.sight.seed = maphash.MakeSeed()
 	p.hand.pointer, _ = dev.(device.Hoverer)
 	p.pulse.prober, _ = dev.(device.Prober)
 	return p

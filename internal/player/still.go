@@ -35,7 +35,7 @@ func (p *Player) Stirs(ctx context.Context) (bool, error) {
 }
 
 // note takes the checksum of a new frame.
-func (s *sight) note(sum uint32, at time.Time) {
+func (s *sight) note(sum uint64, at time.Time) {
 	if sum == s.sum && !s.at.IsZero() {
 		return
 	}

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,12 @@ func (o Order) backEnd(ctx context.Context) ([]claim, func(*lease) (device.Devic
 	if p.Android != nil {
 		phone, err := android.Choose(ctx, o.Device)
 		open := func(*lease) (device.Device, error) { return android.Open(ctx, phone, p.Android.Config) }
-		return []claim{{Kind: phoneClaim, Name: phone.Serial}}, open, err
+		claims := []claim{{Kind: phoneClaim, Name: phone.Serial}}
+		if err == nil {
+			// Over USB and Wi-Fi at once, one phone has two serials.
+			claims = append(claims, claim{Kind: phoneClaim, Name: cmp.Or(android.Identity(ctx, phone), phone.Serial)})
+		}
+		return claims, open, err
 	}
 	if o.Device != "" {
 		return nil, nil, errors.New("it runs on this host, and --device names a phone: leave that out, or choose a phone's platform with --platform")

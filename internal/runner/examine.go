@@ -18,14 +18,17 @@ func (t *turn) examine(f *verdict.Finding) *verdict.Finding {
 	ctx, cancel := context.WithTimeout(t.night, choreTime+t.Suite.Limits.React)
 	defer cancel()
 	switch f.Reason {
-	case event.AnchorMissing, event.TargetNotFound, event.TargetRemained, event.CaptureFailed, event.InputRefused, event.Cutoff, event.Stalled, event.Crashed:
+	case event.AnchorMissing, event.TargetNotFound, event.TargetRemained, event.CaptureFailed, event.InputRefused, event.Cutoff, event.Stalled, event.Crashed, event.LogLost:
 	default:
 		return f
 	}
 	if lost := t.deviceLost(ctx); lost != nil {
 		return lost
 	}
-	if f.Reason == event.Stalled || !t.running() {
+	if blames := f.Reason.Verdict() == event.Fail; blames && t.running() && (t.noticeCover(ctx) || t.cover != nil) {
+		return t.cover
+	}
+	if f.Reason == event.Stalled || f.Reason == event.LogLost || !t.running() {
 		return f
 	}
 	defer t.recovering(time.Now())

@@ -154,7 +154,7 @@ func (c *cycle) stop(ctx context.Context) {
 		crash = l.Crash()
 		l.Stopping()
 	})
-	if crash != nil && crash != c.reported {
+	if crash != nil && crash != c.reported && crash.Reason != event.Disturbed {
 		c.casualty(ctx, crash, time.Now())
 	}
 	if c.game.ended == nil {

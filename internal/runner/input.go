@@ -110,7 +110,7 @@ func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
 		l.Input(mark, time.Now(), step, g.guessed)
 		t.claims = l.Arm(t.rest)
 	})
-	t.unseen, t.game.tap, t.game.opened = true, tap{}, time.Now()
+	t.unseen, t.cover, t.game.tap, t.game.opened = true, nil, tap{}, time.Now()
 	t.player.Untrace()
 	if a, ok := step.Action.(suite.Tap); ok && !a.Once && !g.box.Empty() && !t.NoRecovery {
 		t.game.tap = tap{turn: t, target: a.Target, hold: a.For, first: time.Now()}

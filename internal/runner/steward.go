@@ -29,6 +29,7 @@ type steward struct {
 	spared   map[*suite.Target]bool // popups that the case deals with itself
 	closings int
 	searched time.Time // when popups were last looked for
+	inFront  time.Time // when the game was last known to be
 	lively   time.Time // when the game last answered a probe
 }
 
@@ -54,6 +55,9 @@ func (s *steward) tend(wait context.Context) (bool, error) {
 	}
 	if !s.confirms {
 		return false, nil
+	}
+	if acted, err := s.watchCover(wait); acted || err != nil {
+		return acted, err
 	}
 	if acted, err := s.repeatTap(wait); acted || err != nil || s.stall == 0 {
 		return acted, err

@@ -28,6 +28,7 @@ type turn struct {
 	answered bool                   // the log has answered one of its inputs
 	unheard  bool                   // a tap was dropped however often it was repeated
 	lifeless bool                   // an input brought nothing at all from a game that cannot be probed
+	cover    *verdict.Finding       // set if something has been in front of the game in this window
 	examined *verdict.Finding
 	shown    bool // the screen has been kept as it was when things went wrong
 
@@ -57,7 +58,11 @@ func (t *turn) run(ctx context.Context, steps []suite.Step) verdict.Finding {
 	stop := t.examine(blame(ctx, t.steps(ctx), event.CaptureFailed))
 	t.player.Untrace()
 	t.sync(ctx)
-	return ask(t.witness, func(l *verdict.Ledger) verdict.Finding { return l.End(stop) })
+	f := ask(t.witness, func(l *verdict.Ledger) verdict.Finding { return l.End(stop) })
+	if f.Reason == event.LogLost && stop == nil {
+		return *t.examine(&f)
+	}
+	return f
 }
 
 func (t *turn) steps(ctx context.Context) error {

@@ -171,6 +171,8 @@ func (l *Ledger) Exit(how event.Exit, at time.Time) {
 	}
 	reason := event.Crashed
 	switch {
+	case how.Innocent:
+		reason, advice = event.Disturbed, "Turn off automatic updates on the device, and run the case again."
 	case how.Hung:
 		reason, advice = event.Stalled, "Report the freeze with this cycle's game.log and the last frames."
 	case how.Cause != "":

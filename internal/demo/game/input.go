@@ -10,6 +10,9 @@ import (
 	"midwatch/internal/engine"
 )
 
+// rowDrag is how far a finger goes to scroll the shop by a row.
+const rowDrag = 64
+
 // A touch is a press that has not been released yet.
 type touch struct {
 	widget   string // empty when there is none
@@ -29,6 +32,9 @@ func (g *Game) handle(in engine.Input) {
 		g.move(at)
 	case engine.Release:
 		g.move(at)
+		if rows := (g.touch.from.Y - at.Y) / rowDrag; g.place == shop && g.cover == fault.None && rows != 0 {
+			g.browse(rows)
+		}
 		g.release()
 	case engine.Wheel:
 		if g.place == shop {
@@ -45,7 +51,7 @@ func (g *Game) handle(in engine.Input) {
 }
 
 func (g *Game) press(at image.Point) {
-	g.touch = touch{}
+	g.touch = touch{from: at, at: at}
 	for _, w := range slices.Backward(g.layout().live()) {
 		if (w.tap != nil || w.drag != nil) && at.In(w.box) {
 			g.touch = touch{widget: w.name, since: g.now, from: at, at: at}

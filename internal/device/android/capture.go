@@ -32,11 +32,12 @@ type screen struct {
 	natural  image.Point // what `wm size` says
 	size     image.Point // of the last picture
 
+	header      []byte // of the last raw picture, if its pixels needed no converting
 	wire, plain bytes.Buffer
 	panel       image.RGBA
 }
 
-// Capture implements [device.Device]. A capture that fails leaves frame as it was.
+// Capture implements [device.Device].
 func (d *Device) Capture(ctx context.Context, frame *image.RGBA) error {
 	if !d.playing() {
 		return device.ErrNoGame
@@ -101,19 +102,6 @@ func (d *Device) timeMethods(ctx context.Context) (failed error) {
 	return nil
 }
 
-// largestPicture is in bytes: 8K in the widest format.
-const largestPicture = 8 * 7680 * 4320
-
-// A wire takes a picture as it arrives.
-type wire struct{ *bytes.Buffer }
-
-func (w wire) ReadFrom(r io.Reader) (int64, error) {
-	if w.Len() > largestPicture {
-		return 0, errors.New("the phone sends a picture without end")
-	}
-	return w.Buffer.ReadFrom(r)
-}
-
 func (d *Device) shoot(ctx context.Context, method, display string, frame *image.RGBA) error {
 	s, words := &d.screen, []string{"screencap"}
 	if display != "" {
@@ -127,7 +115,11 @@ func (d *Device) shoot(ctx context.Context, method, display string, frame *image
 		script += " -p"
 	}
 	s.wire.Reset()
-	if err := d.link.stream(ctx, script, wire{&s.wire}); err != nil {
+	w := wire{Buffer: &s.wire, pixels: frame.Pix}
+	if method == rawMethod && s.header != nil && frame.Rect == (image.Rectangle{Max: rawSize(s.header)}) {
+		w.header = s.header
+	}
+	if err := d.link.stream(ctx, script, &w); err != nil || w.direct() && w.filled == len(frame.Pix) {
 		return err
 	}
 	switch method {
@@ -144,7 +136,12 @@ func (d *Device) shoot(ctx context.Context, method, display string, frame *image
 	case pngMethod:
 		return decodePNG(frame, s.wire.Bytes())
 	}
-	return decodeRaw(frame, s.wire.Bytes())
+	data := s.wire.Bytes()
+	err := decodeRaw(frame, data)
+	if s.header = nil; err == nil && len(data)-len(frame.Pix) <= 16 && len(data) > len(frame.Pix) && pixelFormats[word(data, 2)].rgb == nil {
+		s.header, s.wire = slices.Clone(data[:len(data)-len(frame.Pix)]), bytes.Buffer{}
+	}
+	return err
 }
 
 // The ids take 64 bits. Virtual displays are listed in other words.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -79,4 +81,15 @@ func unready(e adb.Entry) error {
 		remedy = "install udev rules for it (apt-get install android-sdk-platform-tools-common), and join the group plugdev"
 	}
 	return fmt.Errorf("phone %s is %s: %s", e.Serial, e.State, remedy)
+}
+
+// Identity returns what tells a phone from others whatever its link, or "" if it
+// does not say. Some makers give all their phones one serial number.
+func Identity(ctx context.Context, phone adb.Phone) string {
+	var said text
+	_, _ = phone.Shell(ctx, "echo $(getprop ro.serialno) $(stat -c %d:%i /data/local/tmp) $(cat /proc/sys/kernel/random/boot_id)", &said, io.Discard) // opening it tells
+	if words := strings.Fields(string(said)); len(words) == 3 {
+		return fmt.Sprintf("%s (%08x)", words[0], crc32.ChecksumIEEE(said))
+	}
+	return ""
 }

@@ -81,7 +81,7 @@ func (d *Device) connect(ctx context.Context) error {
 	if err := d.log.start(ctx); err != nil {
 		return err
 	}
-	return d.stayAwake(ctx)
+	return d.adjust(ctx)
 }
 
 // Name implements [device.Device].

@@ -45,15 +45,19 @@ type bookmark struct {
 	latest    entry
 	ties      int // entries at the latest time
 	replaying bool
-	repeats   int // of those, how many a replay is still to bring
+	lost      bool // the phone's clock may have been set back, behind the latest time
+	repeats   int  // of those, how many a replay is still to bring
 }
 
 // rewind readies the bookmark for a new stream, and returns where that should start.
 func (b *bookmark) rewind() string {
 	b.replaying, b.repeats = true, b.ties
-	if b.latest.at.Year() > 1 { // slightly early, since some versions leave out the instant itself
+	switch {
+	case b.lost:
+		b.lost = false
+	case b.latest.at.Year() > 1: // slightly early, since some versions leave out the instant itself
 		return strconv.FormatFloat(float64(b.latest.at.UnixMilli()-1)/1000, 'f', 3, 64)
-	} else if b.ties > 0 {
+	case b.ties > 0:
 		return b.latest.stamp
 	}
 	return lastLine

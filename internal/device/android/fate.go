@@ -20,6 +20,7 @@ type noticeKind int
 
 const (
 	started noticeKind = iota
+	upset              // by the phone itself
 	javaCrash
 	nativeCrash
 	notResponding
@@ -27,10 +28,13 @@ const (
 	signalled
 	exited
 	died
+	finished // an activity has
 )
 
+var activityEvent = regexp.MustCompile(`^\[\d+,\d+,\d+,(?P<name>[\w.]+)/`)
+
 var notices = []notice{
-	{"am_proc_start", regexp.MustCompile(`^\[\d+,(?P<pid>\d+),\d+,(?P<name>[^,]+),`), started},
+	{"am_proc_start", regexp.MustCompile(`^\[\d+,(?P<pid>\d+),\d+,(?P<name>[^,]+),(?P<more>[^,]*)`), started},
 	{"ActivityManager", regexp.MustCompile(`^Start proc (?P<pid>\d+):(?P<name>[^/]+)/`), started},
 	{"AndroidRuntime", regexp.MustCompile(`^Process: (?P<name>\S+), PID: (?P<pid>\d+)`), javaCrash},
 	{"AndroidRuntime", regexp.MustCompile(`^FATAL EXCEPTION: `), javaCrash},
@@ -40,6 +44,9 @@ var notices = []notice{
 	{"am_anr", regexp.MustCompile(`^\[\d+,(?P<pid>\d+),(?P<name>[^,]+),-?\d+,(?P<more>.*?)\]?$`), notResponding},
 	{"ActivityManager", regexp.MustCompile(`^ANR in (?P<name>\S+)`), notResponding},
 	{"lowmemorykiller", regexp.MustCompile(`^Kill(?:ing)? '(?P<name>[^']+)' \((?P<pid>\d+)\)`), lowMemory},
+	{"ActivityManager", regexp.MustCompile(`^Killing (?P<pid>\d+):.*: stop \S+ due to (?P<more>installPackage)`), upset},
+	{"wm_finish_activity", activityEvent, finished},
+	{"am_finish_activity", activityEvent, finished},
 	{"Zygote", regexp.MustCompile(`^Process (?P<pid>\d+) exited due to signal \(?(?P<more>\d+)`), signalled},
 	{"Zygote", regexp.MustCompile(`^Process (?P<pid>\d+) exited cleanly \((?P<more>\d+)\)`), exited},
 	{"am_proc_died", regexp.MustCompile(`^\[\d+,(?P<pid>\d+),(?P<name>[^,\]]+)`), died},
@@ -84,6 +91,8 @@ func (n news) exit() event.Exit {
 		detail = " (" + n.more + ")"
 	}
 	switch n.kind {
+	case upset:
+		how.Cause, how.Innocent = "was ended by the phone"+detail, true
 	case javaCrash:
 		how.Cause = "had a Java crash" + detail
 	case nativeCrash:
@@ -98,6 +107,9 @@ func (n news) exit() event.Exit {
 		how.Code, _ = strconv.Atoi(n.more)
 	default:
 		how.Cause = "ended" + detail
+	}
+	if how.Cause != "" && strings.Contains(n.name, ":") {
+		how.Cause += " in its process " + n.name
 	}
 	return how
 }
@@ -129,6 +141,8 @@ func parseExitInfo(dump string, pid int) (news, bool) {
 			return news{kind: exited, more: status}, true
 		case "2":
 			return news{kind: signalled, more: status}, true
+		case "8", "15", "16": // its permissions or its package were changed
+			return news{kind: upset, more: reason[2]}, true
 		case "3":
 			return news{kind: lowMemory}, true
 		case "4":

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"midwatch/internal/device"
 )
@@ -18,15 +19,24 @@ type game struct {
 	deliver func(device.Chunk)
 
 	pid       int
-	family    map[int]bool // the package's processes
-	reporters map[int]bool // that are writing its crash report
+	family    map[int]string // the names of the package's processes
+	showing   map[int]bool   // those of them that were started for an activity
+	reporters map[int]bool   // that are writing its crash report
 	held      []entry
-	last      entry // of its own lines
-	fate      *news // the most telling word of its end
+	last      entry     // of its own lines
+	doubted   time.Time // when it last seemed to have left the screen
+	fate      *news     // the most telling word of its end
 
 	stirred chan struct{} // there is such word
 	dismiss func()        // ends the watch on it
 	ended   chan struct{} // closed once its end has been told
+}
+
+func newGame(pkg string, pass func(entry), deliver func(device.Chunk)) *game {
+	return &game{
+		pkg: pkg, pass: pass, deliver: deliver, family: map[int]string{}, showing: map[int]bool{}, reporters: map[int]bool{},
+		stirred: make(chan struct{}, 1), ended: make(chan struct{}),
+	}
 }
 
 // adopt names the game's main process, unless that is known.
@@ -35,7 +45,7 @@ func (g *game) adopt(pid int) {
 		return
 	}
 	held := g.held
-	g.pid, g.family[pid], g.held = pid, true, nil
+	g.pid, g.family[pid], g.held = pid, g.pkg, nil
 	for _, e := range held {
 		g.hear(e)
 	}
@@ -62,9 +72,9 @@ func (g *game) hear(e entry) {
 		g.learn(n, e)
 	}
 	switch {
-	case e.tag == "chatty" && (g.family[e.pid] || strings.Contains(e.text, "("+g.pkg+")")):
+	case e.tag == "chatty" && (g.family[e.pid] != "" || strings.Contains(e.text, "("+g.pkg+")")):
 		g.fillIn(e)
-	case g.family[e.pid]:
+	case g.family[e.pid] != "":
 		if g.last = e; !isNews {
 			g.explain(e)
 		}
@@ -75,23 +85,40 @@ func (g *game) hear(e entry) {
 }
 
 func (g *game) learn(n news, e entry) {
-	main := n.pid == g.pid || n.pid == 0 && n.name == g.pkg
-	switch {
+	switch main := n.pid == g.pid || n.pid == 0 && n.name == g.pkg; {
 	case n.kind == started:
-		g.family[n.pid] = g.family[n.pid] || strings.HasPrefix(n.name, g.pkg+":")
-		return
-	case !main && n.kind > nativeCrash:
+		if strings.HasPrefix(n.name, g.pkg+":") {
+			g.family[n.pid], g.showing[n.pid] = n.name, strings.Contains(n.more, "activity")
+		}
+	case n.kind == finished:
+		if main {
+			g.doubt()
+		}
+	case main, g.family[n.pid] != "" && (n.kind <= nativeCrash || g.showing[n.pid] && n.kind <= lowMemory):
+		if n.name = g.family[n.pid]; e.tag == "DEBUG" {
+			g.reporters[e.pid] = true
+		}
+		g.seal(n)
+	default:
 		delete(g.family, n.pid) // a service may come and go, and its id be used again
-		return
-	case !main && !g.family[n.pid]:
-		return
 	}
-	if e.tag == "DEBUG" {
-		g.reporters[e.pid] = true
-	}
+}
+
+// seal takes word of the game's end, unless it has had better.
+func (g *game) seal(n news) {
 	if f := g.fate; f == nil || f.kind > lowMemory && n.kind < f.kind || f.kind == n.kind && f.more == "" {
 		g.fate = &n
 	}
+	g.stir()
+}
+
+// doubt has the watch find out whether the game still has an activity.
+func (g *game) doubt() {
+	g.doubted = time.Now()
+	g.stir()
+}
+
+func (g *game) stir() {
 	select {
 	case g.stirred <- struct{}{}:
 	default:
@@ -103,6 +130,8 @@ func (g *game) explain(e entry) {
 	if f := g.fate; f != nil && f.kind == javaCrash && e.tag == "AndroidRuntime" {
 		if signal := group(unitySignal, e.text); signal != "" { // which Unity throws as a java.lang.Error
 			g.fate = &news{kind: nativeCrash, more: signal}
+		} else if strings.Contains(e.text, "DeadSystem") {
+			g.fate = &news{kind: upset, more: "Android itself restarted"}
 		} else if f.more == "" {
 			f.more = e.text[:min(len(e.text), 200)]
 		}

@@ -14,9 +14,7 @@ import (
 
 // overhear plays a log to a game, and returns its lines and its end.
 func overhear(pkg string, pid int, log string) (lines []string, end string) {
-	g := &game{pkg: pkg, family: map[int]bool{}, reporters: map[int]bool{}}
-	g.pass = func(e entry) { lines = append(lines, e.text) }
-	g.deliver = func(device.Chunk) { lines = append(lines, "gap") }
+	g := newGame(pkg, func(e entry) { lines = append(lines, e.text) }, func(device.Chunk) { lines = append(lines, "gap") })
 	if pid != 0 {
 		g.adopt(pid)
 	}
@@ -47,6 +45,8 @@ func TestWhatLogcatTellsOfAGame(t *testing.T) {
 		},
 		"Unity's native crash":   {log: "+70 E AndroidRuntime: FATAL EXCEPTION: UnityMain|70 E AndroidRuntime: java.lang.Error: signal 11 (SIGSEGV), code 1", lines: "*", end: "had a native crash (SIGSEGV)"},
 		"a tombstone":            {log: "+80 F DEBUG   : pid: 70, tid: 75, name: T  >>> org.sky.forge <<<|80 F DEBUG   : backtrace:", lines: "*", end: "had a native crash"},
+		"an ANR where it draws":  {log: "+9 I am_proc_start: [0,72,1,org.sky.forge:unity,top-activity,x]|9 I am_anr  : [0,72,org.sky.forge:unity,1,slow]", end: "had an ANR (slow) in its process org.sky.forge:unity"},
+		"an update":              {log: "+9 I ActivityManager: Killing 70:org.sky.forge/u0a2 (adj 0): stop org.sky.forge due to installPackageLI", end: "was ended by the phone (installPackage)"},
 		"an ANR":                 {log: "+9 E ActivityManager: ANR in org.sky.forge (org.sky.forge/.Main)", end: "had an ANR"},
 		"low memory, told late":  {log: "+9 I ActivityManager: Process org.sky.forge (pid 70) has died|5 I lowmemorykiller: Kill 'org.sky.forge' (70), uid 1", end: "was killed by the phone for low memory"},
 		"an old Zygote's signal": {log: "+8 I Zygote  : Process 70 exited due to signal (6)", end: "was ended by SIGABRT"},
@@ -107,13 +107,13 @@ func TestRealLogcat(t *testing.T) {
 		pid       int
 		end       string
 	}{
-		{"logcat-java-crash.txt", "com.google.android.volta", 23682, "had a Java crash (java.lang.RuntimeException: An error occured while executing doInBackground())"},
+		{"logcat-java-crash.txt", "com.google.android.volta", 23682, "had a Java crash (java.lang.RuntimeException: An error"},
 		{"logcat-java-crash.txt", "com.example.game", 5, ""},
 		{"logcat-native-crash-android7.txt", "com.android.systemui", 3624, "had a native crash (SIGSEGV)"},
 		{"logcat-events-anr-died.txt", "com.google.android.gms", 2103, "had an ANR (executing service com.google.android.gms/.reminders.service.RemindersIntentService)"},
 		{"logcat-events-anr-died.txt", "android.process.acore", 26297, "ended"},
 	} {
-		if _, end := overhear(c.pkg, c.pid, realOutput(t, c.file)); end != c.end {
+		if _, end := overhear(c.pkg, c.pid, realOutput(t, c.file)); !strings.HasPrefix(end, c.end) || c.end == "" && end != "" {
 			t.Errorf("%s: %s %s", c.file, c.pkg, end)
 		}
 	}

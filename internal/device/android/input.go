@@ -25,13 +25,8 @@ const (
 
 // Send implements [device.Device].
 func (d *Device) Send(ctx context.Context, in device.Input) error {
-	if !d.playing() {
-		return device.ErrNoGame
-	}
-	v, err := d.inFront(ctx)
-	if errors.Is(err, device.ErrCovered) && !d.alive(ctx) {
-		return device.ErrNoGame
-	} else if err != nil {
+	v, err := d.front(ctx)
+	if err != nil {
 		return err
 	}
 	switch in := in.(type) {

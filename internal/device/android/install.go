@@ -21,6 +21,9 @@ func (d *Device) Install(ctx context.Context, path string) error {
 		return fmt.Errorf("%w: mend the path under `install`", err)
 	}
 	defer apk.Close()
+	if held := packageOf(path); held != "" && held != d.config.Package {
+		return fmt.Errorf("%s holds the package %q, and the suite tests %s: mend `install` or `package`", path, held, d.config.Package)
+	}
 	defer func() { _, _ = d.link.try(context.WithoutCancel(ctx), "rm", "-f", stagedAPK) }() // the next install replaces one that stays
 	if err := d.link.call(ctx, func(ctx context.Context, p adb.Phone) error { return p.Push(ctx, apk, stagedAPK) }); err != nil {
 		return fmt.Errorf("copying %s to the phone: %w", path, err)
@@ -74,25 +77,24 @@ func (d *Device) resolve(ctx context.Context) error {
 	if d.component != "" {
 		return nil
 	}
-	if d.config.Activity != "" {
-		d.component = pkg + "/" + d.config.Activity
-		return nil
-	}
 	said, err := d.link.try(ctx, "cmd", "package", "resolve-activity", "--brief", "-c", "android.intent.category.LAUNCHER", pkg)
-	if component := group(activity, said); strings.HasPrefix(component, pkg+"/") {
-		d.component = component
-		return nil
+	component := group(activity, said)
+	if err == nil && !strings.HasPrefix(component, pkg+"/") {
+		component = ""
+		if said, err = d.link.try(ctx, "pm", "path", pkg); err == nil && said == "" {
+			err = fmt.Errorf("the package %s is not installed on phone %s: install it, or name its APK under `install`", pkg, d.Name())
+		}
+	}
+	if d.config.Activity != "" {
+		component = pkg + "/" + d.config.Activity
+	}
+	if err == nil && component == "" {
+		err = fmt.Errorf("the package %s has no single launcher activity: name the one to start under `activity`", pkg)
 	}
 	if err == nil {
-		said, err = d.link.try(ctx, "pm", "path", pkg)
+		d.component = component
 	}
-	switch {
-	case err != nil:
-		return err
-	case said == "":
-		return fmt.Errorf("the package %s is not installed on phone %s: install it, or name its APK under `install`", pkg, d.Name())
-	}
-	return fmt.Errorf("the package %s has no single launcher activity: name the one to start under `activity`", pkg)
+	return err
 }
 
 // group returns what the pattern's first group caught, or "".

@@ -1,13 +1,10 @@
 package android
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,8 +13,6 @@ import (
 )
 
 const (
-	// roll is how often the game's process is asked for. Logcat mostly tells sooner.
-	roll = 500 * time.Millisecond
 	// transition is about as long as Android takes to change windows.
 	transition = 300 * time.Millisecond
 	// launchLook spaces the looks at a game that is starting or stopping.
@@ -58,10 +53,8 @@ func (d *Device) Launch(ctx context.Context, how device.Launch) (<-chan event.Ex
 // follow begins to listen for a new process, and to watch for its end.
 func (d *Device) follow() (*game, <-chan event.Exit) {
 	ctx, dismiss := context.WithCancel(context.Background())
-	g := &game{
-		pkg: d.config.Package, pass: d.log.pass, deliver: d.log.Add, family: map[int]bool{}, reporters: map[int]bool{},
-		stirred: make(chan struct{}, 1), dismiss: dismiss, ended: make(chan struct{}),
-	}
+	g := newGame(d.config.Package, d.log.pass, d.log.Add)
+	g.dismiss = dismiss
 	d.game, d.screen.size = g, image.Point{}
 	d.log.locked(func() {
 		d.log.game = g
@@ -87,7 +80,7 @@ func (d *Device) awaitFront(ctx context.Context, g *game, exit <-chan event.Exit
 			}
 			if errors.Is(err, device.ErrCovered) {
 				if obstacle, err = err, nil; time.Since(moved) > obstinate {
-					_, moved = d.uncover(ctx), time.Now() // the next look tells
+					_, moved = d.uncover(ctx, d.inFront), time.Now() // the next look tells
 				}
 			}
 		}
@@ -113,88 +106,6 @@ func (d *Device) greet(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-// pids lists the processes that bear the package's own name.
-func (d *Device) pids(ctx context.Context) (pids []int, err error) {
-	said, err := d.link.run(ctx, "pidof", d.config.Package)
-	if failed, ok := errors.AsType[*commandError](err); ok && failed.status == 1 && strings.TrimSpace(said) == "" {
-		return nil, nil
-	}
-	for word := range strings.FieldsSeq(said) {
-		if pid, err := strconv.Atoi(word); err == nil {
-			pids = append(pids, pid)
-		}
-	}
-	slices.Sort(pids) // a fork has the same name, and mostly a later id
-	return pids, err
-}
-
-// pid returns the game's process, or 0 if none is known.
-func (d *Device) pid() (pid int) {
-	if d.playing() {
-		d.log.locked(func() { pid = d.game.pid })
-	}
-	return pid
-}
-
-// alive reports whether the game's process is there, unless that cannot be told.
-func (d *Device) alive(ctx context.Context) bool {
-	pids, err := d.pids(ctx)
-	return err != nil || slices.Contains(pids, d.pid())
-}
-
-// playing reports whether a game has been launched, and its end not yet told.
-func (d *Device) playing() bool {
-	if d.game == nil {
-		return false
-	}
-	select {
-	case <-d.game.ended:
-		return false
-	default:
-		return true
-	}
-}
-
-// watch returns when the game has ended, or has crashed or hung and only waits
-// behind a dialog. A lost link says nothing of the game.
-func (d *Device) watch(ctx context.Context, g *game) event.Exit {
-	var pid int
-	var fate news
-	known := func() bool {
-		d.log.locked(func() { pid, fate = g.pid, *cmp.Or(g.fate, &news{}) })
-		return fate.kind != started
-	}
-	for !known() {
-		if pid != 0 {
-			if pids, err := d.pids(ctx); err == nil && !slices.Contains(pids, pid) {
-				break
-			}
-		}
-		select {
-		case <-g.stirred:
-		case <-time.After(roll):
-		case <-ctx.Done():
-			return event.Exit{Code: -1, Signal: "SIGKILL"}
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, echoLimit)
-	defer cancel()
-	// Android says that a process has died before it says why.
-	for wait := launchLook; ; wait *= 2 {
-		_ = d.log.CatchUp(ctx) // the end is told with or without the last lines
-		if known() && fate.kind <= lowMemory {
-			return fate.exit()
-		}
-		dump, _ := d.link.try(ctx, "dumpsys", "activity", "exit-info", g.pkg) // from Android 11
-		if told, ok := parseExitInfo(dump, pid); ok && (told.kind < fate.kind || fate.kind == started || fate.kind == died) {
-			return told.exit()
-		}
-		if fate.kind == signalled || fate.kind == exited || wait > transition || pause(ctx, wait) != nil {
-			return fate.exit()
-		}
-	}
 }
 
 // dismissGame stops watching the game, which tells of its end.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,6 +26,8 @@ const (
 	echoLimit = 4 * time.Second
 	// echoRetry spaces them while a stream is starting, which may miss one.
 	echoRetry = 250 * time.Millisecond
+	// stalledLink is a delay in a line that no healthy link has.
+	stalledLink = 2 * time.Second
 	// restartGap spaces the starts of a logcat that keeps ending.
 	restartGap = 100 * time.Millisecond
 )
@@ -43,6 +46,7 @@ type logcat struct {
 	trouble error              // why lines may be overdue; nil once caught up
 	sent    int
 	echoed  int
+	lag     time.Duration // from the stamp of the last echo to its arrival; mostly the two clocks' difference
 	echo    chan struct{} // closed when echoed rises
 
 	// On a phone that does not echo, lines are placed by its clock.
@@ -107,7 +111,7 @@ func (l *logcat) hear(e entry) {
 	fresh := l.place.fresh(e)
 	if number, ours := strings.CutPrefix(e.text, l.token+" "); ours && e.tag == bookTag {
 		if n, _ := strconv.Atoi(number); n > l.echoed {
-			l.echoed, l.place.replaying = n, false
+			l.echoed, l.place.replaying, l.mute, l.lag = n, false, false, time.Since(e.at)
 			close(l.echo)
 			l.echo = make(chan struct{})
 		}
@@ -118,6 +122,9 @@ func (l *logcat) hear(e entry) {
 
 // pass delivers a line of the game. It is called with the lock held.
 func (l *logcat) pass(e entry) {
+	if late := time.Since(e.at) - l.lag; l.lag != 0 && late > stalledLink {
+		l.Add(device.Chunk{Gap: fmt.Sprintf("a line took %v to come from the phone, so it cannot be timed; check the link", late.Round(time.Second))})
+	}
 	l.Add(device.Chunk{Data: []byte(e.text + "\n"), Early: l.mute && e.at.Year() > 1 && e.at.Before(l.marked)})
 }
 
@@ -130,8 +137,23 @@ func (l *logcat) Read(ctx context.Context, deliver func(device.Chunk)) (err erro
 		err = l.CatchUp(ctx)
 	}
 	l.Drain(deliver)
+	l.locked(func() {
+		if err == nil && l.mute && l.game != nil && l.game.last.pid == 0 {
+			err = silentLog{}
+		}
+	})
 	return err
 }
+
+// A silentLog is a log from which nothing has come, and of which nothing is known.
+type silentLog struct{}
+
+func (silentLog) Error() string {
+	return "it shows neither the game's lines nor one written through adb; turn on logging in the phone's developer options"
+}
+
+// Unwrap says that no line is being held back, as for a file that is not there.
+func (silentLog) Unwrap() error { return fs.ErrNotExist }
 
 // Wait implements [device.Log]. A log in trouble is tried again soon.
 func (l *logcat) Wait(ctx context.Context) {
@@ -156,6 +178,7 @@ func (l *logcat) CatchUp(ctx context.Context) (err error) {
 			return
 		}
 		if l.trouble = err; errors.Is(err, errStuck) {
+			l.place.lost = true
 			l.abort()
 		}
 	})
@@ -164,12 +187,17 @@ func (l *logcat) CatchUp(ctx context.Context) (err error) {
 
 var errStuck = errors.New("logcat has stopped passing lines on; check that `adb logcat` shows the game's")
 
+// sounding returns the script that writes our next line, and that line's number.
+func (l *logcat) sounding() (script adb.Script, n int) {
+	l.locked(func() { l.sent++; n = l.sent })
+	return adb.Command("log", "-t", bookTag, fmt.Sprint(l.token, " ", n)), n
+}
+
 // sound writes a line to the log, and waits for it to come back.
 func (l *logcat) sound(ctx context.Context, limit time.Duration) error {
-	var n int
-	l.locked(func() { l.sent++; n = l.sent })
+	script, n := l.sounding()
 	for start := time.Now(); time.Since(start) < limit; {
-		if _, err := l.link.run(ctx, "log", "-t", bookTag, fmt.Sprint(l.token, " ", n)); err != nil {
+		if _, err := l.link.script(ctx, script); err != nil {
 			return err
 		}
 		for retry, again := time.After(echoRetry), false; !again; {
@@ -190,9 +218,11 @@ func (l *logcat) sound(ctx context.Context, limit time.Duration) error {
 	return errStuck
 }
 
-// readClock stands in for sound where nothing that adb logs comes back.
+// readClock stands in for sound while nothing that adb logs comes back. It goes on
+// trying, since the log may only have been slow to start.
 func (l *logcat) readClock(ctx context.Context) error {
-	said, err := l.link.script(ctx, `echo "${EPOCHREALTIME:-$(date +%s.%N)}"`)
+	script, _ := l.sounding()
+	said, err := l.link.script(ctx, script+` >/dev/null 2>&1; echo "${EPOCHREALTIME:-$(date +%s.%N)}"`)
 	l.locked(func() { l.caught = parseStamp(strings.TrimSpace(said)) })
 	return err
 }

@@ -78,18 +78,20 @@ func halfFloat(p []byte) uint8 {
 	return uint8(min(math.Float32frombits(v<<13+(127-15)<<23), 1)*255 + 0.5)
 }
 
+func word(header []byte, i int) uint32  { return binary.LittleEndian.Uint32(header[4*i:]) }
+func rawSize(header []byte) image.Point { return image.Pt(int(word(header, 0)), int(word(header, 1))) }
+
 // decodeRaw reads screencap's own format: a header of three words or, in later
 // versions, four, and then rows without padding.
 func decodeRaw(frame *image.RGBA, data []byte) error {
 	if data = withoutWarnings(data); len(data) < 12 {
 		return errors.New("the phone sent no picture, as it does for a window that is marked secure")
 	}
-	word := func(i int) uint32 { return binary.LittleEndian.Uint32(data[4*i:]) }
-	format, known := pixelFormats[word(2)]
-	if !known || min(word(0), word(1)) == 0 || max(word(0), word(1)) > largestSide {
-		return fmt.Errorf("the phone sent a picture of %dx%d in format %d, which cannot be read", word(0), word(1), word(2))
+	size := rawSize(data)
+	format, known := pixelFormats[word(data, 2)]
+	if !known || min(size.X, size.Y) <= 0 || max(size.X, size.Y) > largestSide {
+		return fmt.Errorf("the phone sent a picture of %dx%d in format %d, which cannot be read", size.X, size.Y, word(data, 2))
 	}
-	size := image.Pt(int(word(0)), int(word(1)))
 	header := len(data) - size.X*size.Y*format.bytes
 	if header != 12 && header != 16 {
 		return fmt.Errorf("the phone sent %d bytes for a picture of %dx%d, which is not all of it", len(data), size.X, size.Y)

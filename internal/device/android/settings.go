@@ -2,36 +2,50 @@ package android
 
 import (
 	"context"
-	"strconv"
 
 	"midwatch/internal/device/android/adb"
 )
 
-const (
-	stayOn = "stay_on_while_plugged_in"
-	// anyPower is that setting's value for mains, USB and wireless charging.
-	anyPower = "7"
-	// ownersValue holds the setting as it was, on the phone, where the next run
-	// finds it if this one is killed.
-	ownersValue = "/data/local/tmp/midwatch-stay-on"
-)
+// A setting is one of the phone's that a run needs.
+type setting struct{ table, name, value string }
 
-// stayAwake keeps the screen on. A phone that will not have that is woken by the ladder.
-func (d *Device) stayAwake(ctx context.Context) error {
-	const keep = "[ -s " + ownersValue + " ] || settings get global " + stayOn + " >" + ownersValue + " && "
-	_, err := d.link.try(ctx, "sh", "-c", string(keep+adb.Command("settings", "put", "global", stayOn, anyPower)))
-	return err
+var settings = []setting{
+	{"global", "stay_on_while_plugged_in", "7"},             // on mains, USB and wireless power
+	{"secure", "immersive_mode_confirmations", "confirmed"}, // or "Viewing full screen" covers the game
+}
+
+// note is the file that holds the setting as it was. It is on the phone, where
+// the next run finds it if this one is killed.
+func (s setting) note() string { return "/data/local/tmp/midwatch-" + s.name }
+
+// adjust makes the settings. A phone that will not have one is left to the ladder.
+func (d *Device) adjust(ctx context.Context) error {
+	for _, s := range settings {
+		script := adb.Command("test", "-s", s.note()) + " || " + adb.Command("settings", "get", s.table, s.name) + " >" + adb.Command(s.note()) +
+			" && " + adb.Command("settings", "put", s.table, s.name, s.value)
+		if _, err := d.link.try(ctx, "sh", "-c", string(script)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d *Device) restore(ctx context.Context) error {
-	value, err := d.link.try(ctx, "cat", ownersValue)
-	if _, notNumber := strconv.Atoi(value); notNumber == nil {
-		_, err = d.link.run(ctx, "settings", "put", "global", stayOn, value)
-	} else if value == "null" {
-		_, err = d.link.run(ctx, "settings", "delete", "global", stayOn)
+	for _, s := range settings {
+		value, err := d.link.try(ctx, "cat", s.note())
+		command := []string{"settings", "put", s.table, s.name, value}
+		if value == "null" {
+			command = []string{"settings", "delete", s.table, s.name}
+		}
+		if err == nil && value != "" { // else it was never changed
+			_, err = d.link.try(ctx, command...)
+		}
+		if err == nil {
+			_, err = d.link.try(ctx, "rm", "-f", s.note())
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		_, err = d.link.try(ctx, "rm", "-f", ownersValue)
-	}
-	return err
+	return nil
 }

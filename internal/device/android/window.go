@@ -127,15 +127,40 @@ func (d *Device) inFront(ctx context.Context) (view, error) {
 	return v, err
 }
 
+// InFront implements [device.Coverable]. What covers a game may be word of its end.
+func (d *Device) InFront(ctx context.Context) error {
+	_, err := d.front(ctx)
+	return err
+}
+
+// front is inFront for a game that has been in front before.
+func (d *Device) front(ctx context.Context) (view, error) {
+	if !d.playing() {
+		return view{}, device.ErrNoGame
+	}
+	v, err := d.inFront(ctx)
+	if !errors.Is(err, device.ErrCovered) {
+		return v, err
+	}
+	switch cover := v.cover(d.config.Package); {
+	case group(errorDialog, cover) == d.config.Package && strings.Contains(cover, "Error"):
+		d.log.locked(func() { d.game.seal(news{kind: died, more: "the phone says that it has crashed"}) })
+	case group(errorDialog, cover) == d.config.Package:
+		d.log.locked(func() { d.game.seal(news{kind: notResponding}) })
+	case !d.alive(ctx) || d.hasLeft(ctx):
+		d.log.locked(d.game.doubt)
+	default:
+		return v, err
+	}
+	return v, device.ErrNoGame
+}
+
 // Wake implements [device.Waker]. It closes system dialogs without pressing them.
 func (d *Device) Wake(ctx context.Context) error {
 	if err := d.unlock(ctx); err != nil {
 		return err
 	}
-	if !d.playing() {
-		return device.ErrNoGame
-	}
-	if err := d.uncover(ctx); err != nil {
+	if err := d.uncover(ctx, d.front); err != nil {
 		return err
 	}
 	return d.survey(ctx)
@@ -151,11 +176,11 @@ func (d *Device) unlock(ctx context.Context) error {
 }
 
 // uncover brings the game to the front, by the gentlest means that works.
-func (d *Device) uncover(ctx context.Context) error {
+func (d *Device) uncover(ctx context.Context, look func(context.Context) (view, error)) error {
 	pkg := d.config.Package
 	for attempt := 0; ; attempt++ {
-		v, err := d.inFront(ctx)
-		if !errors.Is(err, device.ErrCovered) || attempt == 3 || !d.playing() {
+		v, err := look(ctx)
+		if !errors.Is(err, device.ErrCovered) || attempt == 3 {
 			return err
 		}
 		command := []string{"am", "start", "-n", d.component}

@@ -139,7 +139,7 @@ func (a *app) launch(c Call) int {
 		if exit.Signal != "" {
 			words = "exited due to signal 9 (Killed)"
 		}
-		a.locked(func() { a.shown = false })
+		a.locked(func() { a.shown, a.cover = false, "" })
 		a.system.Log(SystemPid, 'I', "am_proc_died", fmt.Sprintf("[0,%d,%s,0,2]", pid, Package))
 		a.system.Log(SystemPid-1, 'I', "Zygote", fmt.Sprintf("Process %d %s", pid, words))
 		close(gone)

@@ -19,7 +19,7 @@ var standIns = strings.Fields("am cmd df dumpsys getprop input log logcat pidof 
 // the host's folders are mounted in it; it goes with the namespaces.
 func makeRoot(tb testing.TB) string {
 	inside, parts := os.Getenv(envInside), os.Getenv(envParts)
-	root, err := os.MkdirTemp(inside, "")
+	root, err := os.MkdirTemp(inside, "") //nolint:usetesting // it must not be removed
 	check(tb, err)
 	check(tb, unix.Mount("none", root, "tmpfs", 0, ""))
 	in := func(path string) string { return filepath.Join(root, path) }

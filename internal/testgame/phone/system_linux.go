@@ -47,8 +47,8 @@ func startSystem(tb testing.TB, root string, opts Options) *System {
 	var end context.CancelFunc
 	s.alive, end = context.WithCancel(context.Background())
 	tb.Cleanup(end)
-	s.logd.grown = make(chan struct{})
-	s.app.start(tb, s, opts)
+	s.grown = make(chan struct{})
+	s.start(tb, s, opts)
 	s.installCommands(opts.API)
 	listener, err := net.ListenUnix("unixpacket", &net.UnixAddr{Name: filepath.Join(root, "dev/android")})
 	check(tb, err)
