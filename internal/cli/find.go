@@ -71,14 +71,15 @@ func find(imagePath, shotPath, screen string) (findJSON, error) {
 	frame, start := vision.RGBA(shot), time.Now()
 	// An image that could match anywhere is not found, and the detail says why.
 	var match vision.Match
-	if query.Template, err = vision.NewTemplate(crop); err != nil {
-		match.Detail = err.Error()
-	} else {
+	if query.Template, err = vision.NewTemplate(crop); err == nil {
 		var finder vision.Finder
 		finder.Look(frame)
 		match = finder.Find(query)
 	}
-	result := findJSON{Found: match.Found, Box: box(match.Box), Score: match.Score, Detail: match.Detail, SearchMS: time.Since(start).Seconds() * 1e3}
+	result := findJSON{Found: match.Found, Box: box(match.Box), Score: match.Score, Detail: match.Detail(), SearchMS: time.Since(start).Seconds() * 1e3}
+	if err != nil {
+		result.Detail = err.Error()
+	}
 	for _, twin := range match.Twins {
 		result.Twins = append(result.Twins, box(twin))
 	}

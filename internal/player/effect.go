@@ -124,7 +124,7 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 			r.heard = time.Time{}
 			return Pending
 		}
-		if m := p.search(r.target); !m.Found || len(m.Twins) > 0 || !near(m.Box, r.box) {
+		if m := p.search(r.target, vision.Usual); !m.Found || len(m.Twins) > 0 || !near(m.Box, r.box) {
 			effect = Worked
 		}
 	}

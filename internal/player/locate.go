@@ -52,7 +52,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 	)
 	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame+s.took {
 		// The frame that the step before looked at serves as the first look.
-		if match = p.search(t); match.Found && len(match.Twins) == 0 {
+		if match = p.search(t, vision.Usual); match.Found && len(match.Twins) == 0 {
 			p.rests(&rest, match.Box)
 			p.anticipate(ctx, t, centre(match.Box))
 			if p.hand.pointer == nil {
@@ -61,7 +61,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		}
 	}
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
-		if match = p.follow(t, rest.box); !match.Found || len(match.Twins) > 0 {
+		if match = p.follow(t, rest.box, p.reach(start, within)); !match.Found || len(match.Twins) > 0 {
 			absent, rest.box = true, image.Rectangle{}
 			p.shun(t)
 			p.repark(start)
@@ -107,13 +107,11 @@ func (p *Player) point(ctx context.Context, t *suite.Target) (Sighting, error) {
 }
 
 // follow tries a target's last place before the whole frame.
-func (p *Player) follow(t *suite.Target, last image.Rectangle) vision.Match {
-	if !last.Empty() {
-		if m := p.sight.finder.Recheck(p.query(t), last); m.Found {
-			return m
-		}
+func (p *Player) follow(t *suite.Target, last image.Rectangle, reach vision.Reach) vision.Match {
+	if m := p.sight.scout.Recheck(p.query(t), last); m.Found {
+		return m
 	}
-	return p.search(t)
+	return p.search(t, reach)
 }
 
 // resting tells when a target has stopped moving.
@@ -124,8 +122,8 @@ type resting struct {
 	need  time.Duration
 }
 
-// near allows a pixel either way, which is a search's rounding, or a pulse.
-func near(a, b image.Rectangle) bool { return a.Min.Sub(b.Min).In(image.Rect(-1, -1, 2, 2)) }
+// near goes by the centre, which a pulse does not move, and allows a pixel either way for rounding.
+func near(a, b image.Rectangle) bool { return centre(a).Sub(centre(b)).In(image.Rect(-1, -1, 2, 2)) }
 
 func (p *Player) rests(r *resting, box image.Rectangle) bool {
 	s := &p.sight
@@ -145,7 +143,7 @@ func (p *Player) rests(r *resting, box image.Rectangle) bool {
 
 // notFound explains a search that came to nothing (rule 8).
 func (p *Player) notFound(t *suite.Target, m vision.Match, limit time.Duration) *verdict.Finding {
-	seen, advice := m.Detail, "Compare the picture with "+t.ImagePath+", and crop it again if the game's look has changed."
+	seen, advice := m.Detail(), "Compare the picture with "+t.ImagePath+", and crop it again if the game's look has changed."
 	switch {
 	case p.sight.tiles().Blank():
 		seen, advice = "the screen is blank", "Check that the game draws, and that the device's screen is on."

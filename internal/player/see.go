@@ -17,7 +17,7 @@ func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration)
 	looks := 0
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		looks++
-		if match = p.search(t); !match.Found {
+		if match = p.spot(t, p.reach(start, within)); !match.Found {
 			p.repark(start)
 		}
 		return match.Found, 0
@@ -43,7 +43,7 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 		came  time.Time
 	)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
-		if match = p.follow(t, match.Box); match.Found {
+		if match = p.spot(t, vision.Usual); match.Found {
 			was, came = true, time.Time{}
 			return false, 0
 		}

@@ -50,7 +50,7 @@ func (p *Player) Settled(ctx context.Context, t *suite.Target) (bool, error) {
 		match vision.Match
 	)
 	_, err := p.watch(ctx, time.Now().Add(p.limits.React), func() (bool, time.Duration) {
-		match = p.search(t)
+		match = p.spot(t, vision.Usual)
 		quiet, answered := c.see(&p.sight), p.answeredOnScreen()
 		if match.Found {
 			// Before the screen has answered, it may be on its way out.

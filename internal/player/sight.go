@@ -21,7 +21,7 @@ type sight struct {
 	changed  time.Time // when a frame last differed from the one before
 	streak   int       // how many in a row did
 	unshown  int       // inputs that have been answered in the log since then
-	finder   vision.Finder
+	scout    vision.Scout
 	measured bool
 	coarse   vision.Tiles
 }
@@ -45,7 +45,7 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 	size := s.frame.Rect
 	err := p.dev.Capture(ctx, &s.frame)
 	s.measured = false
-	if s.finder.Look(&s.frame); err != nil {
+	if s.scout.Look(&s.frame); err != nil {
 		if s.frame.Rect != size {
 			s.at = time.Time{}
 		}
@@ -64,14 +64,28 @@ func (p *Player) query(t *suite.Target) vision.Query {
 	return vision.Query{Template: t.Image, Screen: p.screen, Region: t.Region}
 }
 
-// search looks for a target in the latest frame.
-func (p *Player) search(t *suite.Target) vision.Match { return p.sight.finder.Find(p.query(t)) }
+// search looks for a target all over the latest frame.
+func (p *Player) search(t *suite.Target, reach vision.Reach) vision.Match {
+	return p.sight.scout.Find(p.query(t), reach)
+}
+
+// spot is search for when any one place will do.
+func (p *Player) spot(t *suite.Target, reach vision.Reach) vision.Match {
+	return p.sight.scout.Spot(p.query(t), reach)
+}
+
+// reach widens a search that began at start, once the target is overdue at its usual size.
+func (p *Player) reach(start time.Time, within time.Duration) vision.Reach {
+	return time.Since(start) > min(p.limits.React, within)/2
+}
 
 // Shows reports whether the target is in the latest frame.
-func (p *Player) Shows(t *suite.Target) bool { return t.Image != nil && p.search(t).Found }
+func (p *Player) Shows(t *suite.Target) bool { return t.Image != nil && p.spot(t, vision.Usual).Found }
 
 // Veiled reports whether the target is in the latest frame, but dimmed or greyed.
-func (p *Player) Veiled(t *suite.Target) bool { return t.Image != nil && p.search(t).Veiled() }
+func (p *Player) Veiled(t *suite.Target) bool {
+	return t.Image != nil && p.spot(t, vision.Usual).Veiled()
+}
 
 // Peek takes a picture if one comes as quickly as usual, and reports whether it did.
 func (p *Player) Peek(ctx context.Context) bool {

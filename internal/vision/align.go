@@ -13,15 +13,17 @@ type search struct {
 	*plan
 	*scratch
 	frame *image.RGBA
-	plane *plane
 	area  image.Rectangle
 	// elastic lets the size give a little: a game that draws for another screen
 	// rounds its fonts and layout in its own way.
 	elastic bool
+	// zooming lets it change freely, in proportion.
+	zooming bool
 }
 
 // scratch is the memory that searches reuse.
 type scratch struct {
+	plane      plane // around the place that is being looked at
 	sampler    sampler
 	cells      []float32
 	slopes     []float32
@@ -30,9 +32,21 @@ type scratch struct {
 	onFeatures []float32
 }
 
+// focus readies the plane for poses within reach of one. A climb stays inside it.
+func (s search) focus(at pose, reach float64) {
+	want := at.box().Inset(-int(reach) - 1).Intersect(s.area)
+	if s.plane.channel != s.template.channel || !want.In(s.plane.rect) {
+		s.plane.build(s.frame, want, s.template.channel)
+	}
+}
+
+// strideFor returns the longest stride of a climb on cells of a width: a power
+// of two, so that halving keeps to whole pixels.
+func strideFor(cell float64) float64 { return math.Exp2(math.Floor(math.Log2(max(1, cell/5)))) }
+
 // fitAt leaves the cells that it compared in s.cells.
 func (s search) fitAt(g *grid, at pose) fit {
-	s.cells = s.sampler.sample(s.cells, s.plane, at, g.size)
+	s.cells = s.sampler.sample(s.cells, &s.plane, at, g.size)
 	if g.sloped {
 		s.slopes = differences(s.slopes, s.cells, g.size.X)
 		return g.fit(s.slopes)
@@ -45,7 +59,10 @@ func (s search) climb(g *grid, from pose, longest, shortest float64) place {
 	// Any more, and the summit belongs to another of the scan's places.
 	const maxRounds = 6
 	moves := []pose{{x: 1}, {y: 1}, {x: -0.5, w: 1}, {y: -0.5, h: 1}}
-	if !s.elastic {
+	if s.zooming {
+		long := max(from.w, from.h)
+		moves = append(moves[:2], pose{-from.w / long / 2, -from.h / long / 2, from.w / long, from.h / long})
+	} else if !s.elastic {
 		moves = moves[:2]
 	}
 	best := place{from, s.fitAt(g, from).score}
@@ -100,5 +117,6 @@ func (s search) sized(p pose) pose {
 }
 
 func (s search) allows(p pose) bool {
-	return s.sized(p) == p && p.w <= float64(s.area.Dx()) && p.h <= float64(s.area.Dy()) && p.within(s.area) == p
+	room := s.area.Intersect(s.plane.rect)
+	return (s.zooming || s.sized(p) == p) && p.w <= float64(room.Dx()) && p.h <= float64(room.Dy()) && p.within(room) == p
 }

@@ -42,7 +42,7 @@ type tone struct {
 func (s search) toneAt(at pose) tone {
 	// The rough grid is too coarse for blur to pass for lost contrast.
 	// The fine one is less swayed by the background.
-	t := tone{contrast: s.fitAt(&s.fine, at).gain}
+	t := tone{contrast: s.fitAt(s.fine(), at).gain}
 	t.contrast = max(t.contrast, s.fitAt(&s.rough, at).gain)
 	var total float64
 	for i, v := range s.rough.values {

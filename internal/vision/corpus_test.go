@@ -55,13 +55,13 @@ func BenchmarkCorpus(b *testing.B) {
 				var again vision.Match
 				recheck = append(recheck, fastest(func() { again = finder.Recheck(q, m.Box) }))
 				if !again.Found || again.Box != m.Box {
-					fmt.Printf("%s: Find gave %v, Recheck %v: %s\n", c.ID, m.Box, again.Box, again.Detail)
+					fmt.Printf("%s: Find gave %v, Recheck %v: %s\n", c.ID, m.Box, again.Box, again.Detail())
 				}
 			}
 		}
 		outcome := c.outcome(m)
 		if testing.Verbose() || outcome != "hit" && outcome != "refused" {
-			fmt.Printf("%s %s %s/%s %s in %s %v: %s\n", outcome, c.ID, c.Kind, c.Variant, filepath.Base(c.Template), filepath.Base(c.Frame), finds, m.Detail)
+			fmt.Printf("%s %s %s/%s %s in %s %v: %s\n", outcome, c.ID, c.Kind, c.Variant, filepath.Base(c.Template), filepath.Base(c.Frame), finds, m.Detail())
 		}
 		for _, kind := range []string{c.Kind, "(all)"} {
 			if tallies[kind] == nil {

@@ -2,6 +2,7 @@ package vision
 
 import (
 	"image"
+	"math"
 	"slices"
 )
 
@@ -103,13 +104,19 @@ func newEdges(g *grid) edges {
 // typical is the energy-weighted median, which is the same however much plain
 // margin there is.
 func typical(energies []float32) float32 {
-	var total, sum float64
+	// The top bits of a float are its logarithm. These bins are about 1% wide.
+	const shift, first = 17, 127 << 6
+	var bins [30 << 6]float32
+	var total, sum float32
 	for _, v := range energies {
-		total += float64(v)
+		if v >= 1 {
+			bins[min(math.Float32bits(v)>>shift-first, uint32(len(bins)-1))] += v
+			total += v
+		}
 	}
-	for _, v := range slices.Sorted(slices.Values(energies)) {
-		if sum += float64(v); sum >= total/2 {
-			return max(1, v)
+	for i, v := range &bins {
+		if sum += v; sum >= total/2 {
+			return math.Float32frombits(uint32(i+first)<<shift | 1<<(shift-1))
 		}
 	}
 	return 1
@@ -117,13 +124,13 @@ func typical(energies []float32) float32 {
 
 // markRim marks where a crop of a button shows what lies behind it: the corners,
 // the very edge of a large crop, and the rest of the border where no feature is
-// within a letter's reach.
+// beside it, within a letter's reach.
 func (e edges) markRim(size image.Point) {
 	all, depth := image.Rectangle{Max: size}, min(size.X, size.Y)/6
 	for i := range e.windows {
 		x, y := i%size.X, i/size.X
 		side, end := min(x, size.X-1-x), min(y, size.Y-1-y)
-		reach := image.Rect(x-4, y-2, x+5, y+3).Intersect(all)
+		reach := image.Rect(x-4, y, x+5, y+1).Intersect(all)
 		e.windows[i].rim = max(side, end) < depth || min(side, end) < depth/3 ||
 			min(side, end) < depth && !e.hasFeature(reach, size.X)
 	}

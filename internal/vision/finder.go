@@ -2,10 +2,8 @@ package vision
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -16,31 +14,30 @@ const recheckReach = 4
 // frame to frame, and is for one goroutine.
 type Finder struct {
 	frame *image.RGBA
-	// Most templates share the luma plane; other serves the rest in turn, and
-	// local serves Recheck.
-	luma, other, local plane
-	scanner            scanner
-	scratch            scratch
-	sizes              []image.Point
-	sightings          []sighting
+	// Most templates share the luma pyramid; other serves the rest in turn.
+	luma, other pyramid
+	scanner     scanner
+	scratch     scratch
+	sizes       []image.Point
+	places      []place
+	tried       []pose
+	sightings   []sighting
 }
 
 // Look sets the frame that Find and Recheck search. It is not copied: call Look
 // again after changing its pixels.
 func (f *Finder) Look(frame *image.RGBA) {
 	f.frame = frame
-	f.luma.rect, f.other.rect = image.Rectangle{}, image.Rectangle{}
+	f.luma.rect, f.other.rect, f.scratch.plane.rect = image.Rectangle{}, image.Rectangle{}, image.Rectangle{}
 }
 
 // Find searches the frame. Of equally good matches, Box is the first in reading
 // order and Twins holds the rest.
 func (f *Finder) Find(q Query) Match {
-	area, ok := f.prepare(q)
-	if !ok {
-		return unfit(q, area)
+	if f.frame == nil {
+		return Match{Refusal: Absent}
 	}
-	s := f.search(q, f.shared(q.Template.channel, area), area)
-	best := sighting{refusal: Absent}
+	s, best := f.prepare(q), sighting{refusal: Absent}
 	for _, size := range f.sizes {
 		s.plan = q.Template.plan(size)
 		f.survey(s)
@@ -49,44 +46,61 @@ func (f *Finder) Find(q Query) Match {
 				// Several sizes are several chances for a look-alike. Judging
 				// each place at its nearest size alone, as Recheck will, takes
 				// them away.
-				v = f.judgeNear(q, area, v.box())
-				f.sightings[i] = v
-			}
-			if v.beats(best) {
-				best = v
+				f.sightings[i] = f.judgeNear(q, s, v.box())
 			}
 		}
-		if best.refusal == NotRefused {
-			return f.withTwins(best)
+		if best = f.best(best); best.refusal == NotRefused {
+			return f.withTwins(q, best)
 		}
 	}
-	return best.match(best.box())
+	// A shape that is there but veiled is not looked for at other sizes.
+	if best.refusal == Absent {
+		f.sweep(s, q, best)
+		if best = f.best(best); best.refusal == NotRefused {
+			return f.withTwins(q, best)
+		}
+	}
+	return f.match(q, best)
+}
+
+// best returns the best of f.sightings and another.
+func (f *Finder) best(best sighting) sighting {
+	for _, v := range f.sightings {
+		if v.beats(best) {
+			best = v
+		}
+	}
+	return best
 }
 
 // Recheck applies the rules of Find at a box that it gave, and a few pixels
 // around. It reads no other part of the frame. The Box of a target that has not
 // moved is box itself.
 func (f *Finder) Recheck(q Query, box image.Rectangle) Match {
-	area, ok := f.prepare(q)
-	if !ok {
-		return unfit(q, area)
+	if f.frame == nil {
+		return Match{Refusal: Absent}
 	}
-	v := f.judgeNear(q, area, box)
-	return v.match(v.box())
+	return f.match(q, f.judgeNear(q, f.prepare(q), box))
 }
 
-func (f *Finder) judgeNear(q Query, area, box image.Rectangle) sighting {
-	size := slices.MinFunc(f.sizes, func(a, b image.Point) int {
-		return cmp.Compare(distance(a, box.Size()), distance(b, box.Size()))
-	})
-	area = area.Intersect(box.Inset(-recheckReach))
-	s := f.search(q, &f.local, area)
-	s.plan = q.Template.plan(size)
+func (f *Finder) judgeNear(q Query, s search, box image.Rectangle) sighting {
+	area := s.area.Intersect(box.Inset(-recheckReach))
+	if min(box.Dx(), box.Dy()) < minSide/2 || box.Dx() > s.area.Dx() || box.Dy() > s.area.Dy() {
+		return sighting{refusal: Absent}
+	}
+	if s.area, s.plan = area, nil; len(f.sizes) > 0 {
+		s.plan = q.Template.plan(slices.MinFunc(f.sizes, func(a, b image.Point) int {
+			return cmp.Compare(distance(a, box.Size()), distance(b, box.Size()))
+		}))
+	}
+	if s.plan == nil || s.size != box.Size() && (!s.elastic || s.sized(poseOf(box)) != poseOf(box)) {
+		s.plan, s.elastic = q.Template.planNear(poseOf(box)), true
+	}
+	s.focus(poseOf(box), recheckReach)
 	start := s.sized(poseOf(box)).within(area)
 	if !s.allows(start) {
 		return sighting{refusal: Absent}
 	}
-	f.local.build(f.frame, area, q.Template.channel)
 	v := s.judge(place{start, s.fitAt(&s.rough, start).score})
 	if v.refusal == Absent {
 		if moved := s.climb(&s.rough, start, 2, 1); moved.pose != start {
@@ -100,47 +114,36 @@ func (f *Finder) judgeNear(q Query, area, box image.Rectangle) sighting {
 	return v
 }
 
-// prepare returns the area to search, sets f.sizes to the template's likely
-// sizes that fit in it, and reports whether there are any.
-func (f *Finder) prepare(q Query) (image.Rectangle, bool) {
-	if f.frame == nil {
-		return image.Rectangle{}, false
-	}
-	area := q.area(f.frame.Rect)
-	f.sizes = slices.DeleteFunc(q.appendSizes(f.sizes[:0], f.frame.Rect.Size()), func(size image.Point) bool {
+// prepare returns a search that lacks only its plan, and sets f.sizes to the
+// template's likely sizes that fit its area.
+func (f *Finder) prepare(q Query) search {
+	area, frame := q.area(f.frame.Rect), f.frame.Rect.Size()
+	f.sizes = slices.DeleteFunc(q.appendSizes(f.sizes[:0], frame), func(size image.Point) bool {
 		return size.X > area.Dx() || size.Y > area.Dy() || min(size.X, size.Y) < minSide/2
 	})
-	return area, len(f.sizes) > 0
+	return search{scratch: &f.scratch, frame: f.frame, area: area, elastic: q.rescaled(frame) || q.zoomed()}
 }
 
-func unfit(q Query, area image.Rectangle) Match {
-	size := q.Template.Size()
-	return Match{Refusal: Absent, Detail: fmt.Sprintf("its %dx%d image does not fit the %dx%d area searched", size.X, size.Y, area.Dx(), area.Dy())}
-}
-
-func (f *Finder) search(q Query, p *plane, area image.Rectangle) search {
-	return search{scratch: &f.scratch, frame: f.frame, plane: p, area: area, elastic: q.rescaled(f.frame.Rect.Size())}
-}
-
-// shared returns a plane that covers area, building it only if no earlier
-// search of this frame has.
-func (f *Finder) shared(c channel, area image.Rectangle) *plane {
+// pyramidOf returns a pyramid that covers area: that of an earlier search of
+// this frame, if one does.
+func (f *Finder) pyramidOf(c channel, area image.Rectangle) *pyramid {
 	p := &f.other
 	if c == luma() {
 		p = &f.luma
 	}
 	if p.channel != c || !area.In(p.rect) {
-		p.build(f.frame, area, c)
+		p.reset(f.frame, area, c)
 	}
 	return p
 }
 
 // survey sets f.sightings to the judged places of one search.
 func (f *Finder) survey(s search) {
-	places := f.scanner.scan(s.plane, s.area, s.plan)
-	// A power of two, so that halving keeps to whole pixels.
-	stride := float64(int(1) << (bits.Len(uint(max(1, s.probe.step/3))) - 1))
+	f.places = f.scanner.scan(f.places[:0], f.pyramidOf(s.template.channel, s.area), s.area, s.probe(), s.probe().mesh, lenient)
+	places := likeliest(f.places, usualPlaces)
+	stride := strideFor(float64(s.probe().mesh.side()))
 	for i, p := range places {
+		s.focus(p.pose, 4*stride+recheckReach)
 		places[i] = s.climb(&s.rough, p.pose, stride, 1)
 	}
 	slices.SortFunc(places, byScore)
@@ -171,7 +174,7 @@ func (v sighting) covers(p pose) bool {
 	return dx <= 1 && dy <= 1 || v.refusal == NotRefused && dx < v.w/2 && dy < v.h/2
 }
 
-func (f *Finder) withTwins(best sighting) Match {
+func (f *Finder) withTwins(q Query, best sighting) Match {
 	equal := slices.DeleteFunc(f.sightings, func(v sighting) bool { return !v.ties(best) })
 	// Places less than half their height apart are on one line.
 	slices.SortFunc(equal, func(a, b sighting) int { return cmp.Compare(a.y, b.y) })
@@ -183,12 +186,9 @@ func (f *Finder) withTwins(best sighting) Match {
 		slices.SortFunc(rest[:n], func(a, b sighting) int { return cmp.Compare(a.x, b.x) })
 		rest = rest[n:]
 	}
-	m := equal[0].match(equal[0].box())
+	m := f.match(q, equal[0])
 	for _, v := range equal[1:] {
 		m.Twins = append(m.Twins, v.box())
-	}
-	if len(m.Twins) > 0 {
-		m.Detail += fmt.Sprintf(", the first of %d equal matches", len(equal))
 	}
 	return m
 }

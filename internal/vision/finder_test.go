@@ -41,7 +41,7 @@ func TestLightAndColour(t *testing.T) {
 			var f vision.Finder
 			f.Look(c.frame)
 			for _, m := range []vision.Match{f.Find(q), f.Recheck(q, menuButton())} {
-				if m.Refusal != c.want || m.Found != (c.want == vision.NotRefused) || !strings.Contains(m.Detail, c.detail) {
+				if m.Refusal != c.want || m.Found != (c.want == vision.NotRefused) || !strings.Contains(m.Detail(), c.detail) {
 					t.Errorf("got %+v", m)
 				}
 				if c.want != vision.Absent && (m.Box != menuButton() || m.Veiled() == m.Found) {
@@ -228,7 +228,7 @@ func TestOddQueriesGiveSaneAnswers(t *testing.T) {
 		f.Look(frame.SubImage(image.Rectangle{Min: point(3), Max: frame.Rect.Max}).(*image.RGBA))
 		m := f.Find(q)
 		for _, m := range []vision.Match{m, f.Recheck(q, m.Box), f.Recheck(q, image.Rectangle{Min: point(40), Max: point(100)})} {
-			if sane := m.Score >= 0 && m.Score <= 1 && m.Box.In(frame.Rect) && m.Detail != ""; !sane {
+			if sane := m.Score >= 0 && m.Score <= 1 && m.Box.In(frame.Rect) && m.Detail() != ""; !sane {
 				t.Errorf("round %d: %+v", round, m)
 			}
 		}

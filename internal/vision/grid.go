@@ -3,6 +3,8 @@ package vision
 import (
 	"image"
 	"math"
+
+	"midwatch/internal/vision/kernel"
 )
 
 // A grid is a template averaged over cells, ready for correlation.
@@ -77,7 +79,7 @@ func (g *grid) fit(cells []float32) fit {
 	if g.deviation == 0 {
 		return fit{}
 	}
-	sum, squares, product := moments(cells, g.values, g.weights)
+	sum, squares, product := kernel.Moments(cells, g.values, g.weights)
 	n := float64(g.count)
 	mean := sum / n
 	deviation := math.Sqrt(max(0, squares/n-mean*mean))
@@ -92,15 +94,4 @@ func (g *grid) fit(cells []float32) fit {
 func (g *grid) distance(f fit) float64 {
 	shift := (f.mean - float64(g.mean)) / float64(max(1, g.deviation))
 	return math.Sqrt(max(0, 1+f.gain*f.gain-2*f.gain*f.score) + shift*shift)
-}
-
-func moments(cells, values, weights []float32) (sum, squares, product float64) {
-	values, weights = values[:len(cells)], weights[:len(cells)]
-	for i, cell := range cells {
-		v := float64(cell * weights[i])
-		sum += v
-		squares += v * v
-		product += v * float64(values[i])
-	}
-	return sum, squares, product
 }

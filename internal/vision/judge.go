@@ -1,8 +1,8 @@
 package vision
 
 import (
-	"fmt"
 	"image"
+	"math"
 )
 
 const (
@@ -26,7 +26,8 @@ func (s search) judge(rough place) sighting {
 	if rough.score < minScore {
 		return sighting{place: rough, refusal: Absent}
 	}
-	v := sighting{place: s.climb(&s.fine, rough.pose, 2, 0.25), refusal: Absent}
+	s.focus(rough.pose, recheckReach)
+	v := sighting{place: s.climb(s.fine(), rough.pose, 2, 0.25), refusal: Absent}
 	var full fit
 	v.misfit, full = s.misfitAt(v.pose)
 	v.score, v.distance = full.score, s.full.distance(full)
@@ -63,20 +64,12 @@ func (v sighting) ties(best sighting) bool {
 	return v.refusal == NotRefused && v.misfit.worst <= 0.04+2*best.misfit.worst && v.distance <= 0.05+2*best.distance
 }
 
-func (v sighting) match(box image.Rectangle) Match {
-	m := Match{Found: v.refusal == NotRefused, Box: box, Score: max(0, min(1, v.score)), Refusal: v.refusal}
-	at := fmt.Sprintf("%d,%d", box.Min.X, box.Min.Y)
-	switch {
-	case m.Found:
-		m.Detail = "found at " + at
-	case m.Veiled():
-		m.Detail = fmt.Sprintf("there but %s at %s", v.tone, at)
-	case m.Score == 0:
-		m.Box, m.Detail = image.Rectangle{}, "nothing resembles it"
-	case m.Score >= 0.9:
-		m.Detail = fmt.Sprintf("best near miss at %s scores %.2f: a part of it differs", at, m.Score)
-	default:
-		m.Detail = fmt.Sprintf("best near miss at %s scores %.2f: its shape differs", at, m.Score)
+func (f *Finder) match(q Query, v sighting) Match {
+	m := Match{Found: v.refusal == NotRefused, Score: max(0, min(1, v.score)), Refusal: v.refusal, tone: v.tone}
+	if own := q.Template.Size(); m.Score > 0 {
+		m.Box, m.Zoom = v.box(), math.Sqrt(v.w*v.h/float64(own.X*own.Y))/q.fit(f.frame.Rect.Size())
+	} else if len(f.sizes) == 0 {
+		m.unfit = [2]image.Point{own, q.area(f.frame.Rect).Size()}
 	}
 	return m
 }

@@ -1,6 +1,9 @@
 package vision
 
-import "image"
+import (
+	"fmt"
+	"image"
+)
 
 // Query is one thing to look for.
 type Query struct {
@@ -11,6 +14,9 @@ type Query struct {
 	// Region, in Screen coordinates, must hold the whole match. Empty means
 	// everywhere.
 	Region image.Rectangle
+	// Zoom is how much larger the game draws its UI than the screen's size
+	// implies, give or take a pulse. Zero means anything from [LeastZoom] to [MostZoom].
+	Zoom float64
 }
 
 // Refusal is why a search found nothing.
@@ -35,10 +41,37 @@ type Match struct {
 	// Found rests on more than this number.
 	Score   float64
 	Refusal Refusal
-	// Detail is a clause that says what was seen.
-	Detail string
+	// Zoom is the size of Box, as in [Query].
+	Zoom float64
 	// Twins are the other places that match as well as Box, in reading order.
 	Twins []image.Rectangle
+
+	tone tone
+	// unfit is the sizes of the image and of an area that cannot hold it, if that is so.
+	unfit [2]image.Point
+}
+
+// Detail is a clause that says what was seen.
+func (m Match) Detail() string {
+	at := fmt.Sprintf("%d,%d", m.Box.Min.X, m.Box.Min.Y)
+	if m.Zoom != 0 && (m.Zoom < 1/pulse || m.Zoom > pulse) {
+		at += fmt.Sprintf(", at %.2f times its size", m.Zoom)
+	}
+	switch picture, area := m.unfit[0], m.unfit[1]; {
+	case len(m.Twins) > 0:
+		return fmt.Sprintf("found at %s, the first of %d equal matches", at, len(m.Twins)+1)
+	case m.Found:
+		return "found at " + at
+	case m.Veiled():
+		return fmt.Sprintf("there but %s at %s", m.tone, at)
+	case picture != image.Point{}:
+		return fmt.Sprintf("its %dx%d image does not fit the %dx%d area searched", picture.X, picture.Y, area.X, area.Y)
+	case m.Score == 0:
+		return "nothing resembles it"
+	case m.Score >= 0.9:
+		return fmt.Sprintf("best near miss at %s scores %.2f: a part of it differs", at, m.Score)
+	}
+	return fmt.Sprintf("best near miss at %s scores %.2f: its shape differs", at, m.Score)
 }
 
 // Veiled reports whether the shape is there, but dimmed, greyed or in the wrong

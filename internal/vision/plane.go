@@ -3,6 +3,8 @@ package vision
 import (
 	"image"
 	"slices"
+
+	"midwatch/internal/vision/kernel"
 )
 
 // A pose is a rectangle with fractional edges.
@@ -32,6 +34,7 @@ type plane struct {
 	rect    image.Rectangle
 	stride  int
 	sums    []uint32
+	values  []byte // scratch
 }
 
 func (p *plane) build(img *image.RGBA, area image.Rectangle, c channel) {
@@ -40,11 +43,13 @@ func (p *plane) build(img *image.RGBA, area image.Rectangle, c channel) {
 	w, h := area.Dx(), area.Dy()
 	p.channel, p.rect, p.stride = c, area, w+2
 	p.sums = resize(p.sums, p.stride*(h+2))
+	p.values = resize(p.values, w)
 	clear(p.row(0))
 	for y := range h {
 		row := p.row(y + 1)
 		row[0] = 0
-		c.accumulate(row[1:w+1], p.row(y)[1:], img.Pix[img.PixOffset(area.Min.X, area.Min.Y+y):])
+		c.values(p.values, img.Pix[img.PixOffset(area.Min.X, area.Min.Y+y):])
+		kernel.Accumulate(row[1:w+1], p.row(y)[1:], p.values)
 	}
 }
 
@@ -61,7 +66,7 @@ func (p *plane) sum(r image.Rectangle) (sum int64) {
 }
 
 // subpixel is how many parts of a pixel a sampler tells apart.
-const subpixel = 16
+const subpixel = kernel.Subpixel
 
 // A sampler averages planes over grids of cells. It holds only scratch space.
 type sampler struct {
@@ -82,9 +87,9 @@ func (s *sampler) sample(dst []float32, p *plane, at pose, size image.Point) []f
 	s.upper, s.lower = resize(s.upper, size.X+1), resize(s.lower, size.X+1)
 	for y, edge := range s.rows {
 		whole := int(edge / subpixel)
-		interpolateRow(s.lower, p.row(whole), p.row(whole+1), s.columns, edge%subpixel)
+		kernel.Interpolate(s.lower, p.row(whole), p.row(whole+1), s.columns, edge%subpixel)
 		if y > 0 {
-			cellMeans(dst[(y-1)*size.X:][:size.X], s.upper, s.lower, s.widths, 1/float32(max(1, edge-s.rows[y-1])))
+			kernel.Means(dst[(y-1)*size.X:][:size.X], s.upper, s.lower, s.widths, 1/float32(max(1, edge-s.rows[y-1])))
 		}
 		s.upper, s.lower = s.lower, s.upper
 	}
@@ -99,33 +104,6 @@ func cellEdges(dst []uint32, start, length float64, n, limit int) []uint32 {
 		dst[i] = uint32(max(0, min(int(first+pitch*float64(i)), limit*subpixel)))
 	}
 	return dst
-}
-
-func interpolateRow(dst, top, bottom, columns []uint32, down uint32) {
-	dst, bottom = dst[:len(columns)], bottom[:len(top)]
-	if down == 0 {
-		for i, edge := range columns {
-			x, across := edge/subpixel, edge%subpixel
-			dst[i] = (top[x]*subpixel + (top[x+1]-top[x])*across) * subpixel
-		}
-		return
-	}
-	for i, edge := range columns {
-		x, across := edge/subpixel, edge%subpixel
-		left := top[x]*subpixel + (bottom[x]-top[x])*down
-		right := top[x+1]*subpixel + (bottom[x+1]-top[x+1])*down
-		dst[i] = left*subpixel + (right-left)*across
-	}
-}
-
-func cellMeans(dst []float32, upper, lower []uint32, perWidth []float32, perHeight float32) {
-	left := lower[0] - upper[0]
-	upper, lower, perWidth = upper[1:][:len(dst)], lower[1:][:len(dst)], perWidth[:len(dst)]
-	for x := range dst {
-		right := lower[x] - upper[x]
-		dst[x] = float32(right-left) * perWidth[x] * perHeight
-		left = right
-	}
 }
 
 // resize returns a slice of length n, in s's memory if it fits. The contents

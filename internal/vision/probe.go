@@ -1,9 +1,8 @@
 package vision
 
 import (
-	"cmp"
 	"image"
-	"slices"
+	"math"
 )
 
 const (
@@ -13,26 +12,18 @@ const (
 	// minProbeScore is what an exact copy must score wherever the lattice falls
 	// on it; a probe is made finer until it does.
 	minProbeScore = 0.75
-	maxPairs      = 20
-	maxLives      = 5
-	// faintest is the least contrast, as a share of the template's, at which a
-	// veiled shape is still noticed.
-	faintest = 0.2
 )
 
-// A probe is the coarse form of a template that is tried all over a frame: on a
-// lattice of the given step, with square cells of the given side.
+// A probe is the coarse form of a template that is tried all over a frame.
 type probe struct {
-	step, side int
+	mesh mesh
+	size image.Point // of the template, on that mesh
 	// cells are positions on the lattice, and grid their values in one row.
 	cells []image.Point
 	grid  grid
 	pairs []pair
 	// phases are the same cells for several ways that the lattice can fall.
 	phases []phase
-	// lives is how many pairs must fail to reject a place. More than one lets a
-	// changed background spoil a few.
-	lives int
 	// floor is the least that an exact copy scores.
 	floor float64
 }
@@ -43,113 +34,107 @@ type phase struct {
 	grid   grid
 }
 
-// A pair is two cells, of which one is brighter by at least margin wherever the
-// lattice falls. Pairs reject nearly every place for a subtraction or two.
-type pair struct {
-	bright, dark image.Point
-	margin       float32
+// idealStep is the step, in pixels, at which the model would have probeCells.
+func (m model) idealStep() float64 {
+	return min(m.cellFor(probeCells)/2, float64(min(m.size.X, m.size.Y))/6)
 }
 
-func newProbe(m *model) probe {
-	step := max(2, min(round(m.cellFor(probeCells)/2), min(m.size.X, m.size.Y)/6))
-	for ; step > 0; step = step * 3 / 4 {
-		p := probeAt(m, step, 2*step)
-		if len(p.cells) >= 16 && len(p.pairs) >= 3 && p.floor >= minProbeScore {
+func newProbe(m model) probe {
+	for mesh := max(2, min(1+mesh(math.Log2(1.3*m.idealStep())), coarsest)); mesh > 0; mesh-- {
+		if p := probeAt(m, mesh, image.Rectangle{Max: m.size}); len(p.cells) >= 16 && len(p.pairs) >= 8 && p.floor >= minProbeScore {
 			return p
 		}
 	}
-	return probeAt(m, 1, 1)
+	return probeAt(m, 0, image.Rectangle{Max: m.size})
 }
 
-func probeAt(m *model, step, side int) probe {
-	p := probe{step: step, side: side, floor: 1}
-	cells, phases := phasesOf(m, step, side)
-	if len(cells) == 0 {
+// probeAt makes the probe of a part of the model, whose corner is on the lattice.
+func probeAt(m model, mesh mesh, part image.Rectangle) probe {
+	p := probe{mesh: mesh, size: m.size, floor: 1}
+	p.cells, p.phases = phasesOf(m, mesh, part)
+	if len(p.cells) == 0 {
 		return p
 	}
-	p.cells = cells
-	mean, weights := make([]float32, len(cells)), make([]float32, len(cells))
-	low, high := slices.Clone(phases[0].grid.values), slices.Clone(phases[0].grid.values)
-	for _, phase := range phases {
+	mean, weights := make([]float32, len(p.cells)), make([]float32, len(p.cells))
+	share := 1 / float32(len(p.phases))
+	for _, phase := range p.phases {
 		for i, v := range phase.grid.values {
-			mean[i] += v / float32(len(phases))
-			weights[i], low[i], high[i] = 1, min(low[i], v), max(high[i], v)
+			mean[i] += v * share
+			weights[i] = 1
 		}
 	}
-	row := image.Pt(len(cells), 1)
-	p.grid, p.phases = newGrid(row, mean, weights), phases
-	for k, phase := range phases {
+	row := image.Pt(len(p.cells), 1)
+	p.grid = newGrid(row, mean, weights)
+	for k, phase := range p.phases {
 		p.floor = min(p.floor, p.grid.fit(phase.grid.values).score)
-		phases[k].grid = newGrid(row, phase.grid.values, weights)
+		p.phases[k].grid = newGrid(row, phase.grid.values, weights)
 	}
-	p.pairs = pairsOf(cells, low, high)
-	// Each life costs a pass over the lattice, which a fine one cannot afford.
-	p.lives = max(1, min(maxLives, step-1, len(p.pairs)/3))
+	p.pairs = pairsOf(&p)
 	return p
 }
 
 // phasesOf returns the cells that count wherever the lattice falls on the
 // template, and their values at the middle and the extremes of where it can.
-func phasesOf(m *model, step, side int) (cells []image.Point, phases []phase) {
-	room := m.size.Sub(image.Pt(step-1, step-1))
-	// Cells overlap by half only on a template too small to hold enough without.
-	stagger := 1
-	if side > step && m.cellFor(probeCells/3) < float64(side) {
-		stagger = 2
+func phasesOf(m model, mesh mesh, part image.Rectangle) (cells []image.Point, phases []phase) {
+	step, side := mesh.step(), mesh.side()
+	// The template is cut once, into grains that every phase's cells are made of.
+	grain := max(1, step/2)
+	size := part.Size().Div(grain)
+	values, weights := m.sample(poseOf(image.Rectangle{Max: size.Mul(grain)}.Add(part.Min)), size)
+	shifts := 1
+	if step > 1 {
+		shifts = 3 - 2/step // 0, half a step, and a whole one unless that is beyond a pixel short of it
 	}
-	offsets := slices.Compact([]int{0, step / 2, step - 1})
-	for _, y := range offsets {
-		for _, x := range offsets {
-			phases = append(phases, phase{offset: image.Pt(x, y)})
+	for i := range shifts * shifts {
+		phases = append(phases, phase{offset: image.Pt(i%shifts, i/shifts).Mul(grain)})
+	}
+	across, reach := side/grain, side/grain+shifts-1
+	// Cells overlap only on a template too small to hold enough without.
+	pitch := max(1, round(math.Sqrt(m.coverage*float64(part.Dx()*part.Dy())/probeCells)/float64(step)+0.2)) * step / grain
+	sums, counts := integrate(values, size), integrate(weights, size)
+	for y := 0; y+reach <= size.Y; y += pitch {
+		for x := 0; x+reach <= size.X; x += pitch {
+			if at := image.Pt(x, y); counts.over(at, reach) > float32(reach*reach)-0.5 {
+				cells = append(cells, at)
+			}
 		}
 	}
-	for s := range stagger * stagger {
-		first := image.Pt(s%stagger, s/stagger)
-		size := room.Sub(first.Mul(step)).Div(side)
-		if size.X < 1 || size.Y < 1 {
-			continue
+	all := make([]float32, len(phases)*len(cells))
+	for k := range phases {
+		shift := phases[k].offset.Div(grain)
+		phases[k].grid.values = all[k*len(cells):][:len(cells)]
+		for i, at := range cells {
+			phases[k].grid.values[i] = sums.over(at.Add(shift), across) / float32(across*across)
 		}
-		values, counts := make([][]float32, len(phases)), make([]float32, size.X*size.Y)
-		for k, phase := range phases {
-			at := poseOf(image.Rectangle{Max: size.Mul(side)}.Add(first.Mul(step)).Add(phase.offset))
-			var weights []float32
-			values[k], weights = m.sample(at, size)
-			for i, w := range weights {
-				counts[i] += w
-			}
-		}
-		for i, count := range counts {
-			if int(count) < len(phases) {
-				continue
-			}
-			cells = append(cells, image.Pt(i%size.X, i/size.X).Mul(side/step).Add(first))
-			for k := range phases {
-				phases[k].grid.values = append(phases[k].grid.values, values[k][i])
-			}
-		}
+	}
+	for i, at := range cells {
+		cells[i] = at.Mul(grain).Add(part.Min).Div(step)
 	}
 	return cells, phases
 }
 
-// pairsOf pairs the surely brightest cells with the surely darkest.
-func pairsOf(cells []image.Point, low, high []float32) []pair {
-	bright := make([]int, len(cells))
-	for i := range bright {
-		bright[i] = i
-	}
-	dark := slices.Clone(bright)
-	slices.SortStableFunc(bright, func(a, b int) int { return cmp.Compare(low[b], low[a]) })
-	slices.SortStableFunc(dark, func(a, b int) int { return cmp.Compare(high[a], high[b]) })
-	var pairs []pair
-	for i := range min(maxPairs, len(cells)) {
-		margin := low[bright[i]] - high[dark[i]]
-		// A weak pair may be background, which is free to change.
-		if margin < minEdge || i > 0 && margin < pairs[0].margin/2 {
-			break
+// A table holds, for each cell of a grid, the sum of those above and to its left.
+type table struct {
+	sums   []float64
+	stride int
+}
+
+func integrate(cells []float32, size image.Point) table {
+	t := table{make([]float64, (size.X+1)*(size.Y+1)), size.X + 1}
+	for y := range size.Y {
+		above, row, sum := t.sums[y*t.stride+1:], t.sums[(y+1)*t.stride+1:], 0.0
+		for x, v := range cells[y*size.X:][:size.X] {
+			sum += float64(v)
+			row[x] = above[x] + sum
 		}
-		pairs = append(pairs, pair{cells[bright[i]], cells[dark[i]], margin})
 	}
-	return pairs
+	return t
+}
+
+func (t table) over(corner image.Point, side int) float32 {
+	top := corner.Y*t.stride + corner.X
+	bottom := top + side*t.stride
+	return float32(t.sums[bottom+side] - t.sums[bottom] - t.sums[top+side] + t.sums[top])
 }
 
 // bestPhase tells where on the template a frame's cells lie, and how well.

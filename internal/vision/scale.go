@@ -43,18 +43,41 @@ func (q Query) area(frame image.Rectangle) image.Rectangle {
 // first.
 func (q Query) appendSizes(sizes []image.Point, frame image.Point) []image.Point {
 	own := q.Template.Size()
+	if q.zoomed() {
+		sizes = append(sizes, q.Template.sizeNear(q.Zoom*q.fit(frame)))
+	}
 	if !q.rescaled(frame) {
 		return append(sizes, own)
 	}
 	x, y := float64(frame.X)/float64(q.Screen.X), float64(frame.Y)/float64(q.Screen.Y)
 	fit, fill := min(x, y), max(x, y)
-	// The last two are for games that keep their layout within limits of their
-	// own, and so follow the screen only roughly.
-	const rough = 1.06
-	for _, by := range [...][2]float64{{fit, fit}, {fill, fill}, {1, 1}, {x, y}, {fit * rough, fit * rough}, {fit / rough, fit / rough}} {
+	for _, by := range [...][2]float64{{fit, fit}, {fill, fill}, {1, 1}, {x, y}} {
 		if size := image.Pt(round(float64(own.X)*by[0]), round(float64(own.Y)*by[1])); !slices.Contains(sizes, size) {
 			sizes = append(sizes, size)
 		}
 	}
 	return sizes
+}
+
+// fit is the scale at which the query's screen fits into a frame.
+func (q Query) fit(frame image.Point) float64 {
+	if !q.rescaled(frame) {
+		return 1
+	}
+	return min(float64(frame.X)/float64(q.Screen.X), float64(frame.Y)/float64(q.Screen.Y))
+}
+
+// zoomed reports whether the UI is known to have a size of its own.
+func (q Query) zoomed() bool { return q.Zoom != 0 && (q.Zoom < 1/pulse || q.Zoom > pulse) }
+
+// zooms returns the range of the template's sizes on a frame, as multiples of its own.
+func (q Query) zooms(frame image.Point) (least, most float64) {
+	switch fit := q.fit(frame); {
+	case q.Zoom == 0:
+		return fit * LeastZoom, fit * MostZoom
+	case q.zoomed():
+		return fit * q.Zoom / pulse, fit * q.Zoom * pulse
+	default:
+		return fit / pulse, fit * pulse
+	}
 }

@@ -3,18 +3,38 @@ package vision
 import (
 	"cmp"
 	"image"
+	"math"
+	"math/bits"
 	"slices"
+
+	"midwatch/internal/vision/kernel"
 )
 
 const (
-	// minScanScore leaves room under minProbeScore for noise and rescaling.
-	minScanScore = 0.5
 	// A scan keeps its best usualPlaces, and beyond them any that scores as an
 	// exact copy might, as on a page of similar buttons.
-	usualPlaces = 24
+	usualPlaces = 16
 	maxPlaces   = 512
 	copyScore   = 0.85
 )
+
+// A rigour says how much a scan lets through.
+type rigour struct {
+	// contrast is the least, as a share of the template's, that a pair must show.
+	contrast float32
+	// lives is how many pairs must fail to reject a place: so many at the
+	// first two, and one more after each further stretch.
+	lives, stretch int
+	// A place may score slack less than an exact copy, but not under score.
+	score, slack float64
+	// peaks is how many are kept that score less than an exact copy.
+	peaks int
+	// ridges keeps the places beside a peak too, if an exact copy could be there.
+	ridges bool
+}
+
+// lenient still notices a veiled shape, and one whose background has changed.
+var lenient = rigour{contrast: 0.2, lives: 3, stretch: 6, score: 0.5, slack: 0.27, peaks: 40, ridges: true}
 
 // A place is where a template may be.
 type place struct {
@@ -24,120 +44,136 @@ type place struct {
 
 func byScore(a, b place) int { return cmp.Compare(b.score, a.score) }
 
+// A point of a lattice, by its index, and how well a probe fits there.
+type scored struct {
+	at    int32
+	score float32
+}
+
 // A scanner tries a probe all over an area. It holds only scratch space.
 type scanner struct {
-	sums            []int32   // the sum of the cell at each point of the lattice
-	scores          []float32 // by point of the lattice; all zero between scans
-	scored          []int32   // where scores is set
-	entrants, alive []int32   // columns of one row, with their lives
-	offsets         []int32
-	cells           []float32
-	places          []place
+	tests   []kernel.Test
+	hits    []kernel.Hit
+	scored  []scored // in the order of the lattice
+	peaks   []scored
+	offsets []int32
+	cells   []float32
 }
 
-// scan returns the likeliest places, best first. They last until the next scan.
-func (s *scanner) scan(pl *plane, area image.Rectangle, p *plan) []place {
-	probe := &p.probe
-	s.places, s.scored = s.places[:0], s.scored[:0]
-	if len(probe.pairs) == 0 {
-		return nil
+// scan adds the places where the probe fits. On a mesh other than its own, it
+// finds the template larger or smaller by as much.
+func (s *scanner) scan(places []place, py *pyramid, area image.Rectangle, p *probe, m mesh, r rigour) []place {
+	step := m.step()
+	zoom := float64(step) / float64(p.mesh.step())
+	size := pose{w: float64(p.size.X) * zoom, h: float64(p.size.Y) * zoom}
+	if len(p.pairs) == 0 || size.w > float64(area.Dx()) || size.h > float64(area.Dy()) {
+		return places
 	}
-	lattice := area.Size().Sub(image.Pt(probe.side, probe.side)).Div(probe.step).Add(image.Pt(1, 1))
-	s.sums, s.scores = resize(s.sums, lattice.X*lattice.Y), resize(s.scores, lattice.X*lattice.Y)
-	origin := area.Min.Sub(pl.rect.Min)
-	for y := range lattice.Y {
-		top := origin.Y + y*probe.step
-		cellSums(s.sums[y*lattice.X:][:lattice.X], pl.row(top)[origin.X:], pl.row(top + probe.side)[origin.X:], probe.step, probe.side)
+	l := py.lattice(m)
+	var span image.Point
+	s.offsets, s.cells = s.offsets[:0], resize(s.cells, len(p.cells))
+	for _, cell := range p.cells {
+		span = image.Pt(max(span.X, cell.X), max(span.Y, cell.Y))
+		s.offsets = append(s.offsets, int32(cell.Y*l.size.X+cell.X))
 	}
+	// The corners at which the template lies in the area, and its cells on the lattice.
+	local := area.Sub(py.rect.Min)
+	room := image.Rectangle{Min: local.Min.Div(step), Max: local.Max.Sub(size.box().Size()).Div(step).Add(image.Pt(2, 2))}
+	if room = room.Intersect(image.Rectangle{Max: l.size.Sub(span)}); room.Empty() {
+		return places
+	}
+	s.sift(l, room, p, r)
 
-	s.offsets, s.cells = s.offsets[:0], resize(s.cells, len(probe.cells))
-	for _, cell := range probe.cells {
-		s.offsets = append(s.offsets, int32(cell.Y*lattice.X+cell.X))
-	}
-	reach := area.Size().Sub(p.size).Add(image.Pt(probe.step-1, probe.step-1)).Div(probe.step).Add(image.Pt(1, 1))
-	s.entrants, s.alive = resize(s.entrants, reach.X), resize(s.alive, reach.X)
-	for x := range s.entrants {
-		s.entrants[x] = int32(x<<lifeBits | probe.lives)
-	}
-	for y := range reach.Y {
-		s.scanRow(probe, y*lattice.X, lattice.X)
-	}
-
-	for _, i := range s.scored {
-		// Along a ridge, an exact copy need not be the peak.
-		if float64(s.scores[i]) >= probe.floor-0.001 || s.isPeak(int(i), lattice.X) {
-			gather(s.cells, s.sums[i:], s.offsets)
-			offset, score := probe.bestPhase(s.cells)
-			corner := image.Pt(int(i)%lattice.X, int(i)/lattice.X).Mul(probe.step).Add(area.Min).Sub(offset)
-			s.places = append(s.places, place{poseOf(image.Rectangle{Max: p.size}.Add(corner)).within(area), score})
+	// Along a ridge, an exact copy need not be the peak.
+	sure := float32(max(p.floor-0.001, minProbeScore))
+	s.peaks = s.peaks[:0]
+	for i, point := range s.scored {
+		if r.ridges && point.score >= sure || s.isPeak(i, int32(l.size.X)) {
+			s.peaks = append(s.peaks, point)
 		}
 	}
-	for _, i := range s.scored {
-		s.scores[i] = 0
+	slices.SortFunc(s.peaks, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	for i, point := range s.peaks {
+		if i >= r.peaks && point.score < sure {
+			break
+		}
+		s.gather(l.cells[point.at:])
+		offset, score := p.bestPhase(s.cells)
+		at := size
+		at.x = float64(py.rect.Min.X+int(point.at)%l.size.X*step) - float64(offset.X)*zoom
+		at.y = float64(py.rect.Min.Y+int(point.at)/l.size.X*step) - float64(offset.Y)*zoom
+		places = append(places, place{at.within(area), score})
 	}
-	slices.SortFunc(s.places, byScore)
-	n := min(usualPlaces, len(s.places))
-	for n < min(maxPlaces, len(s.places)) && s.places[n].score >= max(copyScore, s.places[0].score-0.1) {
-		n++
-	}
-	return s.places[:n]
+	return places
 }
 
-func (s *scanner) scanRow(probe *probe, start, stride int) {
-	sums, alive := s.sums[start:], s.entrants
-	for _, pair := range probe.pairs {
-		bright, dark := sums[pair.bright.Y*stride+pair.bright.X:], sums[pair.dark.Y*stride+pair.dark.X:]
-		least := int32(pair.margin * faintest * float32(probe.side*probe.side))
-		alive = keepBrighter(s.alive, alive, bright, dark, least)
+// sift sets s.scored to the points of room that pass the pairs and then fit the probe.
+func (s *scanner) sift(l *lattice, room image.Rectangle, p *probe, r rigour) {
+	s.tests, s.scored = s.tests[:0], s.scored[:0]
+	for i := range len(p.pairs) + len(p.pairs)%2 {
+		pair := p.pairs[i%len(p.pairs)]
+		lives := max(1, min(r.lives+i/r.stretch, len(p.pairs)/3))
+		s.tests = append(s.tests, kernel.NewTest(pair.bright.Y*l.size.X+pair.bright.X, pair.dark.Y*l.size.X+pair.dark.X, uint8(pair.margin*r.contrast), uint8(lives)))
 	}
-	for _, entry := range alive {
-		x := entry >> lifeBits
-		gather(s.cells, sums[x:], s.offsets)
-		if score := probe.grid.fit(s.cells).score; score >= minScanScore {
-			s.scores[start+int(x)] = float32(score)
-			s.scored = append(s.scored, int32(start)+x)
+	// The rows are taken as one, and what falls between them is dropped.
+	first, end := room.Min.Y*l.size.X+room.Min.X, (room.Max.Y-1)*l.size.X+room.Max.X
+	least := max(r.score, p.floor-r.slack)
+	s.hits = resize(s.hits, (end-first+kernel.Lanes-1)/kernel.Lanes)
+	for _, hit := range kernel.Sift(s.hits, l.cells[first:], s.tests) {
+		for places := hit.Places; places != 0; places &= places - 1 {
+			at := first + int(hit.At) + bits.TrailingZeros32(places)
+			if x := at % l.size.X; at >= end || x < room.Min.X || x >= room.Max.X {
+				continue
+			}
+			if score := correlate(l.cells[at:], s.offsets, &p.grid); score >= least {
+				s.scored = append(s.scored, scored{int32(at), float32(score)})
+			}
 		}
 	}
 }
 
-func (s *scanner) isPeak(i, stride int) bool {
-	for _, d := range [...]int{1, stride - 1, stride, stride + 1} {
-		if i-d >= 0 && s.scores[i-d] >= s.scores[i] || i+d < len(s.scores) && s.scores[i+d] > s.scores[i] {
-			return false
+// correlate is [grid.fit] for cells that lie at offsets.
+func correlate(cells []byte, offsets []int32, g *grid) float64 {
+	var sum, squares int
+	var even, odd float32 // two, so that one need not wait for the other
+	values := g.values[:len(offsets)]
+	for i, offset := range offsets {
+		v := int(cells[offset])
+		sum, squares = sum+v, squares+v*v
+		even, odd = odd, even+float32(v)*values[i]
+	}
+	spread := len(offsets)*squares - sum*sum
+	if spread == 0 {
+		return 0
+	}
+	return float64(even+odd) / (math.Sqrt(float64(spread)) * float64(g.deviation))
+}
+
+func (s *scanner) gather(cells []byte) {
+	for i, offset := range s.offsets {
+		s.cells[i] = float32(cells[offset])
+	}
+}
+
+func (s *scanner) isPeak(i int, stride int32) bool {
+	point := s.scored[i]
+	for _, row := range [...]int32{-stride, 0, stride} {
+		j, _ := slices.BinarySearchFunc(s.scored, point.at+row-1, func(p scored, at int32) int { return int(p.at - at) })
+		for ; j < len(s.scored) && s.scored[j].at <= point.at+row+1; j++ {
+			if other := s.scored[j].score; other > point.score || other == point.score && j < i {
+				return false
+			}
 		}
 	}
 	return true
 }
 
-func cellSums(dst []int32, top, bottom []uint32, step, side int) {
-	bottom = bottom[:len(top)]
-	x := 0
-	for i := range dst {
-		dst[i] = int32(bottom[x+side] - top[x+side] - bottom[x] + top[x])
-		x += step
+// likeliest sorts places, best first, and drops those that are far behind.
+func likeliest(places []place, usual int) []place {
+	slices.SortFunc(places, byScore)
+	n := min(usual, len(places))
+	for n < min(maxPlaces, len(places)) && places[n].score >= max(copyScore, places[0].score-0.1) {
+		n++
 	}
-}
-
-// An entry in a scan is a column, with its remaining lives in the low bits.
-const lifeBits = 3
-
-// keepBrighter takes a life from each entry where bright does not exceed dark by
-// least, and lists the living in dst. It counts by sign bits, since a branch
-// here could not be predicted.
-func keepBrighter(dst, entries, bright, dark []int32, least int32) []int32 {
-	n := 0
-	for _, entry := range entries {
-		x := entry >> lifeBits
-		entry += (bright[x] - dark[x] - least) >> 31
-		dst[n] = entry
-		n += int(uint32(-(entry & (1<<lifeBits - 1))) >> 31)
-	}
-	return dst[:n]
-}
-
-func gather(dst []float32, sums, offsets []int32) {
-	dst = dst[:len(offsets)]
-	for i, offset := range offsets {
-		dst[i] = float32(sums[offset])
-	}
+	return places[:n]
 }

@@ -7,6 +7,8 @@ import (
 	"image/draw"
 	"math"
 	"sync"
+
+	"midwatch/internal/vision/kernel"
 )
 
 const (
@@ -26,8 +28,11 @@ type Template struct {
 	solid   uint8
 	channel channel
 
-	mu    sync.Mutex
-	plans map[image.Point]*plan
+	// Each of these is made when it is first needed.
+	shape      func() *shape
+	zoomProbes func() []probe
+	mu         sync.Mutex
+	plans      map[image.Point]*plan
 }
 
 // NewTemplate checks that img can identify a place on a screen, and copies it.
@@ -38,6 +43,7 @@ func NewTemplate(img image.Image) (*Template, error) {
 		return nil, fmt.Errorf("the image is only %dx%d pixels, too small to identify a place: crop at least %d each way", size.X, size.Y, minSide)
 	}
 	t := &Template{pixels: image.NewNRGBA(image.Rectangle{Max: size}), plans: map[image.Point]*plan{}}
+	t.shape, t.zoomProbes = sync.OnceValue(t.makeShape), sync.OnceValue(t.makeZoomProbes)
 	draw.Draw(t.pixels, t.pixels.Rect, img, img.Bounds().Min, draw.Src)
 
 	var top uint8
@@ -80,7 +86,7 @@ func (t *Template) survey() survey {
 		}
 		s.solid++
 		r, g, b := uint32(pix[i]), uint32(pix[i+1]), uint32(pix[i+2])
-		for c, v := range [...]uint32{r, g, b, (r*weights[0] + g*weights[1] + b*weights[2]) >> 8} {
+		for c, v := range [...]uint32{r, g, b, (r*uint32(weights[0]) + g*uint32(weights[1]) + b*uint32(weights[2])) / kernel.Whole} {
 			s.sum[c] += int64(v)
 			s.squares[c] += int64(v * v)
 		}
@@ -127,14 +133,12 @@ func (s survey) channel() (channel, bool) {
 	switch {
 	case colour < 2*minDeviation && s.clear > s.solid/10:
 		// One colour, cut to a shape by its alpha.
-		return channel{keyed: true, rgb: [3]uint32{uint32(s.mean(0)), uint32(s.mean(1)), uint32(s.mean(2))}}, true
+		return channel{keyed: true, rgb: [3]uint8{uint8(s.mean(0)), uint8(s.mean(1)), uint8(s.mean(2))}}, true
 	case s.edge < minEdge:
 		return channel{}, false
 	case grey >= minDeviation && grey >= colour/4:
 		return luma(), true
 	default:
-		var c channel
-		c.rgb[best] = 256
-		return c, colour >= 3*minDeviation
+		return primary(best), colour >= 3*minDeviation
 	}
 }
