@@ -62,6 +62,9 @@ func newFlipBook() *flipBook {
 		for at := range page.Pix {
 			x, y := at/4%2400, at/4/2400
 			page.Pix[at] = uint8(x/(9+at%4) + y/7 + (x/90+y/60)%3*30 + random.IntN(6))
+			if at%4 == 3 {
+				page.Pix[at] = 255
+			}
 		}
 		draw.Draw(page, puppet.Box(name), puppet.Picture(name), image.Point{}, draw.Src)
 		f.pages[i] = page

@@ -22,6 +22,7 @@ type sight struct {
 	streak   int       // how many in a row did
 	unshown  int       // inputs that have been answered in the log since then
 	scout    vision.Scout
+	studied  uint64 // the sum of the pixels that scout and coarse know
 	measured bool
 	coarse   vision.Tiles
 }
@@ -44,16 +45,20 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 	s, asked := &p.sight, time.Now()
 	size := s.frame.Rect
 	err := p.dev.Capture(ctx, &s.frame)
-	s.measured = false
-	if s.scout.Look(&s.frame); err != nil {
+	// As a string, the pixels are hashed four times as fast as by any checksum.
+	sum := maphash.Comparable(s.seed, unsafe.String(unsafe.SliceData(s.frame.Pix), len(s.frame.Pix)))
+	if sum != s.studied || s.frame.Rect != size {
+		s.studied, s.measured = sum, false
+		s.scout.Look(&s.frame)
+	}
+	if err != nil { // what came of the picture has been kept
 		if s.frame.Rect != size {
 			s.at = time.Time{}
 		}
 		return err
 	}
 	s.took = time.Since(asked)
-	// As a string, the pixels are hashed four times as fast as by any checksum.
-	s.note(maphash.Comparable(s.seed, unsafe.String(unsafe.SliceData(s.frame.Pix), len(s.frame.Pix))), asked)
+	s.note(sum, asked)
 	s.at = asked
 	p.film(asked, &s.frame)
 	p.observe()

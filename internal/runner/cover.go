@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"midwatch/internal/device"
@@ -40,4 +41,19 @@ func (s *steward) watchCover(wait context.Context) (bool, error) {
 		s.recovered(s.step)
 	}
 	return true, err
+}
+
+// mark reads the logs ahead of an input. Meanwhile the device sees what is in
+// front, which it would otherwise do inside the window.
+func (t *turn) mark(ctx context.Context) (event.Mark, error) {
+	if dev, ok := t.Rig.Device.(device.Coverable); ok {
+		var looking sync.WaitGroup
+		defer looking.Wait()
+		looking.Go(func() {
+			ctx, cancel := context.WithTimeout(ctx, t.Suite.Limits.React)
+			defer cancel()
+			_ = dev.InFront(ctx) // Send looks again unless all was well
+		})
+	}
+	return t.feed.Mark(ctx)
 }

@@ -95,7 +95,7 @@ func (t *turn) unobstructed(ctx context.Context, step suite.Step) (gesture, erro
 
 // open opens the step's window, unless the step is a popup's, and arms what follows.
 func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
-	mark, err := t.feed.Mark(ctx)
+	mark, err := t.mark(ctx)
 	if err != nil || ctx.Err() != nil { // reading the logs may have raised an alarm
 		return context.Cause(ctx)
 	}

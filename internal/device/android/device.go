@@ -37,6 +37,8 @@ type Device struct {
 	skew   time.Duration // by which its clock is behind this host's
 	log    *logcat
 	screen screen
+	seen   view      // when the game was last found in front,
+	seenAt time.Time // which was then
 
 	component string // what a launch starts, once that is known
 	game      *game  // nil unless one was launched and has not been stopped

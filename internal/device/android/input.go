@@ -17,6 +17,8 @@ const (
 	// Press is the shortest touch. `input tap` gives down and up one timestamp,
 	// which a game that polls once a frame misses.
 	Press = 120 * time.Millisecond
+	// justNow is less than a look at the focus takes on a phone, so another would be no fresher.
+	justNow = 20 * time.Millisecond
 	// notchesPerScreen says how far a finger drags for a turn of the wheel.
 	notchesPerScreen = 10
 	// slowDrag is how long that takes: slow enough not to fling.
@@ -25,10 +27,13 @@ const (
 
 // Send implements [device.Device].
 func (d *Device) Send(ctx context.Context, in device.Input) error {
-	v, err := d.front(ctx)
-	if err != nil {
-		return err
+	if time.Since(d.seenAt) > justNow || !d.playing() {
+		if err := d.InFront(ctx); err != nil {
+			return err
+		}
 	}
+	v := d.seen
+	d.seenAt = time.Time{}
 	switch in := in.(type) {
 	case device.Stroke:
 		return d.stroke(ctx, v, in)

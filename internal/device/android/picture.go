@@ -108,9 +108,11 @@ func decodeRaw(frame *image.RGBA, data []byte) error {
 	return nil
 }
 
+// alphas marks those of two pixels.
+const alphas = 0xff000000_ff000000
+
 // opaque copies pixels without their alpha, which a screen does not have.
 func opaque(out, in []byte) {
-	const alphas = 0xff000000_ff000000
 	order := binary.LittleEndian
 	for ; len(out) >= 32 && len(in) >= 32; out, in = out[32:], in[32:] {
 		order.PutUint64(out, order.Uint64(in)|alphas)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"midwatch/internal/device"
 )
@@ -129,7 +130,10 @@ func (d *Device) inFront(ctx context.Context) (view, error) {
 
 // InFront implements [device.Coverable]. What covers a game may be word of its end.
 func (d *Device) InFront(ctx context.Context) error {
-	_, err := d.front(ctx)
+	v, err := d.front(ctx)
+	if d.seen, d.seenAt = v, (time.Time{}); err == nil {
+		d.seenAt = time.Now()
+	}
 	return err
 }
 

@@ -2,6 +2,7 @@ package android
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 )
@@ -29,7 +30,9 @@ func (w *wire) ReadFrom(r io.Reader) (total int64, err error) {
 	for w.direct() && w.filled < len(w.pixels) {
 		n, err := r.Read(w.pixels[w.filled:])
 		arrived := w.pixels[w.filled&^3 : (w.filled+n)&^3]
-		opaque(arrived, arrived) // while it is in the cache
+		if !isOpaque(arrived) { // while it is in the cache
+			opaque(arrived, arrived)
+		}
 		if w.filled, total = w.filled+n, total+int64(n); errors.Is(err, io.EOF) {
 			return total, nil
 		} else if err != nil {
@@ -41,4 +44,15 @@ func (w *wire) ReadFrom(r io.Reader) (total int64, err error) {
 	}
 	n, err := w.Buffer.ReadFrom(r)
 	return total + n, err
+}
+
+// isOpaque reports whether pixels need no mending, which is quicker to read than to write.
+func isOpaque(pixels []byte) bool {
+	order, all := binary.LittleEndian, uint64(alphas)
+	for ; len(pixels) >= 32; pixels = pixels[32:] {
+		p := pixels[:32]
+		all &= order.Uint64(p) & order.Uint64(p[8:]) & order.Uint64(p[16:]) & order.Uint64(p[24:])
+	}
+	opaque(pixels, pixels)
+	return all == alphas
 }
