@@ -1,43 +1,152 @@
-// Package ocr finds a label on a game's screen, through the program tesseract.
+// Package ocr finds a label on a game's screen. It picks out the lines of
+// lettering itself, and has the program tesseract read them.
 package ocr
 
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"hash/maphash"
 	"image"
-	"image/draw"
-	"strings"
+	"slices"
+)
+
+// These bound the work that one busy frame can cause.
+const (
+	maxLines       = 120
+	maxSecondLooks = 24
 )
 
 // A Query asks for a label.
 type Query struct {
 	Text     string
 	Language string          // as tesseract names it, such as "deu+eng"; "eng" if empty
-	Area     image.Rectangle // in frame pixels; the whole frame if empty
+	Area     image.Rectangle // in frame pixels, holding the label's centre; the whole frame if empty
 }
 
 // A Match is the answer to a [Query].
 type Match struct {
 	Found  bool
-	Box    image.Rectangle   // the label, the first of Twins, or the best near miss
-	Twins  []image.Rectangle // all equal matches in reading order, if there are several
-	Score  float64           // 0 to 1: how much of the label was read at Box
-	Detail string            // why not, for a person
+	Box    image.Rectangle   // the first match in reading order, or the best near miss
+	Twins  []image.Rectangle // the other equal matches, in reading order
+	Score  float64           // 0 to 1: how much of the label was read
+	Detail string            // a clause that says what was seen
 	Veiled bool              // refused because the label is there but dimmed
+	Within bool              // found only as a part of a longer line
 }
 
-// A Reader finds labels. Its zero value is ready, for one goroutine.
-type Reader struct{}
+// A Reader finds labels, and remembers what it has read. Its zero value is
+// ready, for one goroutine.
+type Reader struct {
+	spotter spotter
+	memory  memory
+	seed    maphash.Seed
+	frame   fingerprint // of the frame that has these lines
+	lines   []*line
+}
+
+type fingerprint struct {
+	bounds image.Rectangle
+	pixels uint64
+}
+
+// Check returns an error if text is not something that [Reader.Find] can look for.
+func Check(text string) error {
+	if newLabel(text).text == "" {
+		return fmt.Errorf("the text %q has no letter or digit: use an image for a symbol", text)
+	}
+	return nil
+}
 
 // Find looks for a label. An error means that the frame could not be read.
 func (r *Reader) Find(ctx context.Context, frame *image.RGBA, q Query) (Match, error) {
-	grey := image.NewGray(frame.Rect)
-	draw.Draw(grey, grey.Rect, frame, frame.Rect.Min, draw.Src)
-	words, err := recognise(ctx, grey, cmp.Or(q.Language, defaultLanguage))
-	for _, w := range words {
-		if strings.EqualFold(w.text, q.Text) && (q.Area.Empty() || w.box.In(q.Area)) {
-			return Match{Found: true, Box: w.box, Score: 1}, nil
+	if err := cmp.Or(ctx.Err(), Check(q.Text)); err != nil {
+		return Match{}, err
+	}
+	if err := r.look(ctx, frame); err != nil {
+		return Match{}, err
+	}
+	if q.Area.Empty() {
+		q.Area = frame.Rect
+	}
+	r.memory.language = cmp.Or(q.Language, defaultLanguage)
+	r.memory.age()
+	want := newLabel(q.Text)
+	lines := r.candidates(want, q.Area)
+	// A line that is just the label wins, so the lines of its length go first,
+	// and the longer ones are read only if none of those has it.
+	letters := float64(len(want.long))
+	short := slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return l.aspect() > 1.3*letters+1 })
+	seen, err := r.read(ctx, short, want, q.Area)
+	if err == nil && !slices.ContainsFunc(seen, func(s sighting) bool { return s.equal && s.whole }) {
+		seen, err = r.read(ctx, lines, want, q.Area)
+	}
+	if err != nil {
+		return Match{}, err
+	}
+	return choose(frame, seen), nil
+}
+
+// look finds the frame's lines, unless it is the last frame again.
+func (r *Reader) look(ctx context.Context, frame *image.RGBA) (err error) {
+	if r.seed == (maphash.Seed{}) {
+		r.seed = maphash.MakeSeed()
+	}
+	now := fingerprint{frame.Rect, maphash.Bytes(r.seed, frame.Pix)}
+	if now == r.frame {
+		return nil
+	}
+	r.frame = fingerprint{}
+	if r.lines, err = r.spotter.spot(ctx, frame); err == nil {
+		r.frame = now
+	}
+	return err
+}
+
+// candidates returns the clearest lines that have room for the label.
+func (r *Reader) candidates(want label, area image.Rectangle) []*line {
+	var lines []*line
+	letters := float64(len(want.long))
+	for _, l := range r.lines {
+		if len(lines) < maxLines && l.box.Overlaps(area) && l.aspect() >= 0.3*letters && l.aspect() < 150 &&
+			max(float64(l.glyphs), l.aspect()) >= 0.45*letters {
+			if l.strip == nil {
+				l.strip = r.spotter.lift(l, r.seed)
+			}
+			lines = append(lines, l)
 		}
 	}
-	return Match{Detail: "not read"}, err
+	return lines
+}
+
+// read reads lines in the first style, and the doubtful ones in the others.
+func (r *Reader) read(ctx context.Context, lines []*line, want label, area image.Rectangle) ([]sighting, error) {
+	sight := func() (seen []sighting) {
+		for _, l := range lines {
+			seen = append(seen, r.memory.sight(l, want, area)...)
+		}
+		return seen
+	}
+	var views []view
+	for _, l := range lines {
+		views = append(views, view{l, styles()[0]})
+	}
+	if err := r.memory.learn(ctx, views); err != nil {
+		return nil, err
+	}
+	seen := sight()
+	slices.SortStableFunc(seen, better)
+	views = nil
+	for _, s := range seen[:min(len(seen), maxSecondLooks)] {
+		if !s.settled {
+			for _, style := range styles()[1:] {
+				views = append(views, view{s.line, style})
+			}
+		}
+	}
+	if views == nil {
+		return seen, nil
+	}
+	err := r.memory.learn(ctx, views)
+	return sight(), err
 }

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -71,37 +71,60 @@ func tesseract(ctx context.Context, input []byte, args ...string) (string, error
 	return string(out), nil
 }
 
-// A word is what tesseract read in a box.
+// A word is what tesseract read in a part of a strip.
 type word struct {
 	text       string
-	box        image.Rectangle
+	from, to   float64 // as shares of the strip's width
 	confidence float64 // 0 to 1
 }
 
-// recognise reads a sheet of dark lines on white.
-func recognise(ctx context.Context, sheet *image.Gray, language string) ([]word, error) {
-	pgm := append(fmt.Appendf(nil, "P5\n%d %d\n255\n", sheet.Rect.Dx(), sheet.Rect.Dy()), sheet.Pix...)
-	out, err := tesseract(ctx, pgm, "stdin", "stdout", "-l", language, "--psm", "6", "--dpi", "300",
+// recognise reads one line from each page, in one process. Unlike lines on one
+// sheet, pages do not sway each other, so a reading can be remembered.
+func recognise(ctx context.Context, pages []*image.Gray, language string) ([][]word, error) {
+	out, err := tesseract(ctx, tiff(pages), "stdin", "stdout", "-l", language, "--psm", "7", "--dpi", "300",
 		"-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1")
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), Missing(ctx, language), err)
 	}
-	var words []word
+	words := make([][]word, len(pages))
 	for row := range strings.Lines(out) {
-		// level, page, block, paragraph, line, word, left, top, width, height, confidence, text
-		cells := strings.Split(row, "\t")
-		if len(cells) != 12 || cells[0] != "5" {
+		if !strings.HasPrefix(row, "5\t") { // the level of words
 			continue
 		}
-		var n [5]float64
-		for i := range n {
-			if n[i], err = strconv.ParseFloat(cells[6+i], 64); err != nil {
-				return nil, fmt.Errorf("tesseract printed %q: %w", row, err)
-			}
+		var page, left, width, skip int
+		var confidence float64
+		_, err := fmt.Sscan(row, &skip, &page, &skip, &skip, &skip, &skip, &left, &skip, &width, &skip, &confidence)
+		if err != nil || page < 1 || page > len(pages) {
+			return nil, fmt.Errorf("tesseract printed %q, which is not a word of a page", row)
 		}
-		if text := strings.TrimSpace(cells[11]); text != "" {
-			words = append(words, word{text, image.Rect(int(n[0]), int(n[1]), int(n[0]+n[2]), int(n[1]+n[3])), n[4] / 100})
+		if text := strings.TrimSpace(row[strings.LastIndexByte(row, '\t'):]); text != "" {
+			full := float64(pages[page-1].Rect.Dx() - 2*margin)
+			words[page-1] = append(words[page-1], word{text, float64(left-margin) / full, float64(left+width-margin) / full, confidence / 100})
 		}
 	}
 	return words, nil
+}
+
+// tiff encodes several pages in one file, which x/image/tiff cannot.
+func tiff(pages []*image.Gray) []byte {
+	const (
+		width, height, bits, photometric, offset, length = 256, 257, 258, 262, 273, 279
+		long, blackIsZero                                = 4, 1
+	)
+	order := binary.LittleEndian
+	out := []byte("II*\x00\x00\x00\x00\x00")
+	for _, page := range pages {
+		link, start := len(out)-4, len(out)
+		out = append(out, page.Pix...)
+		out = append(out, make([]byte, len(out)%2)...)
+		order.PutUint32(out[link:], uint32(len(out)))
+		fields := [][2]int{{width, page.Rect.Dx()}, {height, page.Rect.Dy()}, {bits, 8}, {photometric, blackIsZero}, {offset, start}, {length, len(page.Pix)}}
+		out = order.AppendUint16(out, uint16(len(fields)))
+		for _, f := range fields {
+			out = order.AppendUint16(order.AppendUint16(out, uint16(f[0])), long)
+			out = order.AppendUint32(order.AppendUint32(out, 1), uint32(f[1]))
+		}
+		out = order.AppendUint32(out, 0)
+	}
+	return out
 }
