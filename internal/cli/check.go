@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"midwatch/internal/doctor"
 	"midwatch/internal/report"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
@@ -28,6 +29,9 @@ func checkCommand() *cobra.Command {
 			}
 			if err != nil {
 				return err
+			}
+			if problems := doctor.Unreadable(cmd.Context(), s); problems != nil {
+				return refuse(cmd, problems, flags.json)
 			}
 			return approve(cmd.OutOrStdout(), s, flags.json)
 		},

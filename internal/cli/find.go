@@ -1,8 +1,13 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,6 +15,7 @@ import (
 	"midwatch/internal/report"
 	"midwatch/internal/suite"
 	"midwatch/internal/vision"
+	"midwatch/internal/vision/ocr"
 )
 
 type findJSON struct {
@@ -21,25 +27,27 @@ type findJSON struct {
 	Twins    [][4]int `json:"twins,omitempty"`
 }
 
+type findFlags struct {
+	screen, out, language string
+	text, json            bool
+}
+
 func findCommand() *cobra.Command {
-	var (
-		screen string
-		asJSON bool
-	)
+	var f findFlags
 	cmd := &cobra.Command{
 		Use:     "find IMAGE SCREENSHOT",
-		Short:   "Search a screenshot for an image, as a run would",
-		Long:    "Search a screenshot for an image, as a run would. Exits 0 if it is found, and 1 if not.",
-		Example: "  midwatch find images/start.png shot.png --screen 1920x1080",
+		Short:   "Search a screenshot for an image or a label, as a run would",
+		Long:    "Search a screenshot for an image or a label, as a run would. Exits 0 if it is found, and 1 if not.",
+		Example: "  midwatch find images/start.png shot.png --screen 1920x1080 --out marked.png\n  midwatch find --text 'Daily reward' shot.png",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, err := find(args[0], args[1], screen)
+			result, err := f.find(cmd.Context(), args[0], args[1])
 			switch {
 			case err != nil:
-			case asJSON:
+			case f.json:
 				err = report.WriteJSON(cmd.OutOrStdout(), result)
 			default:
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s (%.1f ms)\n", map[bool]string{true: "Found", false: "Not found"}[result.Found], result.Detail, result.SearchMS)
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s (%.1f ms)\n", map[bool]string{true: "Found", false: "Not found"}[result.Found], report.Plain(result.Detail), result.SearchMS)
 			}
 			if err == nil && !result.Found {
 				return statusFailed
@@ -47,43 +55,104 @@ func findCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&screen, "screen", "", "the size, as `WxH`, of the screen that the image was cropped from (default: the screenshot's)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON document")
+	cmd.Flags().StringVar(&f.screen, "screen", "", "the size, as `WxH`, of the screen that the image was cropped from (default: the screenshot's)")
+	cmd.Flags().StringVar(&f.out, "out", "", "write the screenshot to this PNG `FILE`, with the match in green, equal ones in yellow, or the near miss in red")
+	cmd.Flags().BoolVar(&f.text, "text", false, "take the first argument as a label to read, in place of an image")
+	cmd.Flags().StringVar(&f.language, "language", "eng", "with --text, tesseract's `LANGUAGE`")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print one JSON document")
 	return cmd
 }
 
-func find(imagePath, shotPath, screen string) (findJSON, error) {
-	var query vision.Query
-	if screen != "" {
-		var ok bool
-		if query.Screen, ok = suite.ParseSize(screen); !ok {
-			return findJSON{}, fmt.Errorf("--screen %q is not a size such as 1920x1080", screen)
+func (f findFlags) find(ctx context.Context, target, shotPath string) (result findJSON, err error) {
+	search := func(frame *image.RGBA) (findJSON, error) { return f.read(ctx, target, frame) }
+	if !f.text {
+		if search, err = f.imageSearch(target); err != nil {
+			return result, err
 		}
-	}
-	crop, err := vision.Load(imagePath)
-	if err != nil {
-		return findJSON{}, err
 	}
 	shot, err := vision.Load(shotPath)
 	if err != nil {
-		return findJSON{}, err
+		return result, err
 	}
-	frame, start := vision.RGBA(shot), time.Now()
-	// An image that could match anywhere is not found, and the detail says why.
-	var match vision.Match
-	if query.Template, err = vision.NewTemplate(crop); err == nil {
-		var finder vision.Finder
-		finder.Look(frame)
-		match = finder.Find(query)
+	frame := vision.RGBA(shot)
+	start := time.Now()
+	result, err = search(frame)
+	if result.SearchMS = time.Since(start).Seconds() * 1e3; err != nil || f.out == "" {
+		return result, err
 	}
-	result := findJSON{Found: match.Found, Box: box(match.Box), Score: match.Score, Detail: match.Detail(), SearchMS: time.Since(start).Seconds() * 1e3}
-	if err != nil {
-		result.Detail = err.Error()
+	for _, input := range []string{target, shotPath} {
+		in, _ := os.Stat(input)
+		if out, _ := os.Stat(f.out); os.SameFile(in, out) {
+			return result, fmt.Errorf("--out would overwrite %s; name another file", input)
+		}
 	}
-	for _, twin := range match.Twins {
-		result.Twins = append(result.Twins, box(twin))
-	}
-	return result, nil
+	return result, writeMarked(f.out, frame, result)
 }
 
-func box(r image.Rectangle) [4]int { return [4]int{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} }
+func (f findFlags) imageSearch(path string) (func(*image.RGBA) (findJSON, error), error) {
+	screen, ok := suite.ParseSize(f.screen)
+	if !ok && f.screen != "" {
+		return nil, fmt.Errorf("--screen %q is not a size such as 1920x1080", f.screen)
+	}
+	crop, err := vision.Load(path)
+	return func(frame *image.RGBA) (findJSON, error) {
+		template, useless := vision.NewTemplate(crop)
+		if useless != nil {
+			return findJSON{Detail: useless.Error()}, nil //nolint:nilerr // an image that could match anywhere is not found
+		}
+		var finder vision.Finder
+		finder.Look(frame)
+		m := finder.Find(vision.Query{Template: template, Screen: screen})
+		return found(m.Found, m.Box, m.Twins, m.Score, m.Detail()), nil
+	}, err
+}
+
+func (f findFlags) read(ctx context.Context, label string, frame *image.RGBA) (findJSON, error) {
+	ctx, cancel := context.WithTimeout(ctx, errandTime)
+	defer cancel()
+	m, err := new(ocr.Reader).Find(ctx, frame, ocr.Query{Text: label, Language: f.language})
+	return found(m.Found, m.Box, m.Twins, m.Score, m.Detail), err
+}
+
+func found(is bool, at image.Rectangle, twins []image.Rectangle, score float64, detail string) findJSON {
+	box := func(r image.Rectangle) [4]int { return [4]int{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} }
+	result := findJSON{Found: is, Box: box(at), Score: score, Detail: detail}
+	for _, twin := range twins {
+		result.Twins = append(result.Twins, box(twin))
+	}
+	return result
+}
+
+func writeMarked(path string, frame *image.RGBA, result findJSON) error {
+	mark := func(box [4]int, c color.Color) {
+		r, width := image.Rect(0, 0, box[2], box[3]).Add(image.Pt(box[0], box[1])), max(2, frame.Rect.Dy()/300)
+		if !r.Empty() {
+			outline(frame, r, width+2, color.Black) // so that it shows on any colour
+			outline(frame, r.Inset(-1), width, c)
+		}
+	}
+	for _, twin := range result.Twins {
+		mark(twin, color.RGBA{255, 220, 0, 255})
+	}
+	mark(result.Box, map[bool]color.RGBA{true: {0, 230, 60, 255}, false: {255, 40, 40, 255}}[result.Found])
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(file, frame); err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// outline draws a border just outside r.
+func outline(frame *image.RGBA, r image.Rectangle, width int, c color.Color) {
+	o := r.Inset(-width)
+	for _, side := range []image.Rectangle{
+		image.Rect(o.Min.X, o.Min.Y, o.Max.X, r.Min.Y), image.Rect(o.Min.X, r.Max.Y, o.Max.X, o.Max.Y),
+		image.Rect(o.Min.X, o.Min.Y, r.Min.X, o.Max.Y), image.Rect(r.Max.X, o.Min.Y, o.Max.X, o.Max.Y),
+	} {
+		draw.Draw(frame, side, image.NewUniform(c), image.Point{}, draw.Src)
+	}
+}

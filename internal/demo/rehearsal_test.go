@@ -57,7 +57,7 @@ func (r *rehearsal) find(target *suite.Target) vision.Match {
 		r.finder.Look(r.frame)
 		r.drawn = true
 	}
-	return r.finder.Find(vision.Query{Template: target.Image, Screen: r.suite.Screen, Region: target.Region})
+	return r.finder.Find(vision.Query{Template: target.Images[0].Template, Screen: r.suite.Screen, Region: target.Region})
 }
 
 func (r *rehearsal) scale(p image.Point) image.Point {
@@ -65,7 +65,7 @@ func (r *rehearsal) scale(p image.Point) image.Point {
 }
 
 func (r *rehearsal) aim(target *suite.Target) image.Point {
-	if target.Image == nil {
+	if !target.Visible() {
 		return r.scale(*target.Point)
 	}
 	m := r.find(target)

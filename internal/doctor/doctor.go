@@ -68,6 +68,9 @@ func (e Exam) device(ctx context.Context, strained device.Grade) (found Findings
 	if dev, ok := e.Rig.Device.(device.Examiner); ok {
 		found = dev.Examine(ctx)
 	}
+	for _, p := range Unreadable(ctx, e.Suite) {
+		found.add("text", device.Fault, p.Message, p.Remedy)
+	}
 	if dev, ok := e.Rig.Device.(device.Meter); ok {
 		found.vitals(dev.Vitals(ctx), e.Suite.GatesOn(e.Platform.Name).Battery.Floor, strained)
 	}

@@ -73,7 +73,7 @@ var errPopup = errors.New("a popup shows")
 func (t *trial) firstScreen(ctx context.Context, launched time.Time) {
 	const name = "first screen"
 	target := firstTarget(t.Suite)
-	if target == nil || target.Image == nil {
+	if target == nil || !target.Visible() {
 		t.add(name, device.Unchecked, "the suite looks for no image ahead of its first input", "Name the screen that a launch lands on under `screens`, and give the first case an `at`.")
 		var tiles vision.Tiles
 		_ = t.player.Await(ctx, func() bool { tiles.Measure(t.player.Frame()); return !tiles.Blank() }) // the picture's own check tells
@@ -82,7 +82,7 @@ func (t *trial) firstScreen(ctx context.Context, launched time.Time) {
 	var popup *suite.Popup
 	t.player.Attend(func(context.Context) (bool, error) {
 		for _, popup = range t.Suite.Popups {
-			if t.player.Frame() != nil && t.player.Shows(popup.See) {
+			if t.player.Frame() != nil && t.player.Shows(ctx, popup.See) {
 				return false, errPopup
 			}
 		}

@@ -33,34 +33,34 @@ const (
 // A view is a frame as a whole, and closely around one target.
 type view struct{ whole, near vision.Tiles }
 
-func (v *view) take(s *sight, box image.Rectangle) {
+func (v *view) take(s *sight, vicinity image.Rectangle) {
 	v.whole.Set(s.tiles())
-	v.near.MeasureClosely(&s.frame, around(box, s.frame.Rect))
+	v.near.MeasureClosely(&s.frame, vicinity.Intersect(s.frame.Rect))
 }
 
 // around is where a control shows that it was used: 208x144 pixels at 720
 // lines, as measured on real games, and at least the target itself.
-func around(box, frame image.Rectangle) image.Rectangle {
-	reach, at := image.Pt(104, 72).Mul(min(frame.Dx(), frame.Dy())).Div(720), centre(box)
+func around(box image.Rectangle, at image.Point, frame image.Rectangle) image.Rectangle {
+	reach := image.Pt(104, 72).Mul(min(frame.Dx(), frame.Dy())).Div(720)
 	return image.Rectangle{Min: at.Sub(reach), Max: at.Add(reach)}.Union(box).Intersect(frame)
 }
 
 // A trace follows the last tap of a case or a route.
 type trace struct {
-	target      *suite.Target // nil if there is none to follow
-	box         image.Rectangle
-	whole, near vision.Aftermath
-	lively      bool      // the screen was moving before it
-	heard       time.Time // when the game first showed life after it
-	scratch     view
+	target        *suite.Target // nil if there is none to follow
+	box, vicinity image.Rectangle
+	whole, near   vision.Aftermath
+	lively        bool      // the screen was moving before it
+	heard         time.Time // when the game first showed life after it
+	scratch       view
 }
 
 // Trace follows the effect of the tap that is about to be sent to a target that
 // has just been located.
 func (p *Player) Trace(t *suite.Target, box image.Rectangle) {
 	r := &p.trace
-	r.target, r.box, r.heard = t, box, time.Time{}
-	r.scratch.take(&p.sight, box)
+	r.target, r.box, r.vicinity, r.heard = t, box, p.hand.vicinity, time.Time{}
+	r.scratch.take(&p.sight, r.vicinity)
 	hovered := box.Inset(-box.Dy() / 2)
 	r.whole.Begin(&p.hand.sighted.whole, &r.scratch.whole, hovered)
 	r.near.Begin(&p.hand.sighted.near, &r.scratch.near, image.Rectangle{})
@@ -92,7 +92,7 @@ func (p *Player) observe() {
 	r, s := &p.trace, &p.sight
 	if since := s.at.Sub(p.hand.released); r.target != nil && since >= pressedLook && p.clearView() {
 		late := since >= p.limits.React/2
-		r.scratch.take(s, r.box)
+		r.scratch.take(s, r.vicinity)
 		r.whole.See(&r.scratch.whole, late)
 		r.near.See(&r.scratch.near, late)
 	}
@@ -124,7 +124,7 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 			r.heard = time.Time{}
 			return Pending
 		}
-		if m := p.search(r.target, vision.Usual); !m.Found || len(m.Twins) > 0 || !near(m.Box, r.box) {
+		if m := p.find(ctx, r.target, gaze{}); !m.single() || !near(m.Box, r.box) {
 			effect = Worked
 		}
 	}

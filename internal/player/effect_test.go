@@ -41,7 +41,8 @@ func effectOf(box image.Rectangle, backdrop, reaction scene) Effect {
 		s.at, s.measured = tap.Add(since), false
 	}
 	show(-33 * time.Millisecond)
-	p.hand.sighted.take(s, box)
+	p.hand.vicinity = around(box, centre(box), s.frame.Rect)
+	p.hand.sighted.take(s, p.hand.vicinity)
 	show(0)
 	p.Trace(&suite.Target{}, box)
 	p.hand.released = tap

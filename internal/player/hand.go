@@ -37,9 +37,10 @@ type hand struct {
 	noticed  time.Time // by when the game has seen it there
 	parked   time.Time
 	berth    int
-	before   vision.Tiles // the screen before the last input
-	sighted  view         // the screen as a target was first seen in its place, ahead of the pointer
-	answered bool         // the log has answered the last input
+	before   vision.Tiles    // the screen before the last input
+	vicinity image.Rectangle // of the target that was last located
+	sighted  view            // the screen as a target was first seen in its place, ahead of the pointer
+	answered bool            // the log has answered the last input
 }
 
 // Aim gets ready for an input: all that comes before the window opens.

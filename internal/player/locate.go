@@ -9,7 +9,6 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
-	"midwatch/internal/vision"
 )
 
 const (
@@ -36,7 +35,7 @@ type Sighting struct {
 
 // Locate waits until the target is present and has stopped moving.
 func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Duration) (Sighting, error) {
-	if t.Image == nil {
+	if !t.Visible() {
 		return p.point(ctx, t)
 	}
 	start := time.Now()
@@ -46,35 +45,35 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		rest.need = slowFrame // a game that has just started draws fitfully
 	}
 	var (
-		match  vision.Match
-		came   time.Time
-		absent bool
+		m       match
+		came    time.Time
+		missing bool
 	)
 	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame+s.took {
 		// The frame that the step before looked at serves as the first look.
-		if match = p.search(t, vision.Usual); match.Found && len(match.Twins) == 0 {
-			p.rests(&rest, match.Box)
-			p.anticipate(ctx, t, centre(match.Box))
+		if m = p.find(ctx, t, gaze{}); m.single() {
+			p.rests(&rest, t, m)
+			p.anticipate(ctx, t, p.aim(t, m))
 			if p.hand.pointer == nil {
 				_ = Pause(ctx, rest.since.Add(rest.need)) // the watch tells if the context has ended
 			}
 		}
 	}
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
-		if match = p.follow(t, rest.box, p.reach(start, within)); !match.Found || len(match.Twins) > 0 {
-			absent, rest.box = true, image.Rectangle{}
+		if m = p.find(ctx, t, gaze{reach: p.reach(start, within), last: rest.box}); !m.single() {
+			missing, rest.box = true, image.Rectangle{}
 			p.shun(t)
 			p.repark(start)
 			return false, 0
 		}
-		if absent && came.IsZero() {
+		if missing && came.IsZero() {
 			came = p.sight.at
 		}
-		if p.rests(&rest, match.Box) {
+		if p.rests(&rest, t, m) {
 			return true, 0
 		}
 		if rest.need == stillBriefly {
-			p.anticipate(ctx, t, centre(rest.box))
+			p.anticipate(ctx, t, p.aim(t, m.in(rest.box)))
 		}
 		left := rest.need - p.sight.at.Sub(rest.since)
 		if p.hand.pointer == nil {
@@ -87,13 +86,13 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 	case err != nil:
 		return Sighting{}, err
 	case ok:
-		return Sighting{Box: match.Box, At: centre(rest.box), Came: came}, nil
+		return Sighting{Box: m.Box, At: p.aim(t, m.in(rest.box)), Came: came}, nil
 	}
-	missed := Sighting{Elusive: match.Found}
-	if t.Point != nil && !match.Found && !match.Veiled() && !p.sight.tiles().Blank() {
-		missed.Fallback = new(p.scale(*t.Point))
+	missed := Sighting{Elusive: m.Found}
+	if t.Point != nil && !m.Found && !m.Veiled() && !p.sight.tiles().Blank() {
+		missed.Fallback = new(p.pointOf(t))
 	}
-	return missed, p.notFound(t, match, within)
+	return missed, p.notFound(t, m, within)
 }
 
 func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
@@ -103,15 +102,7 @@ func (p *Player) point(ctx context.Context, t *suite.Target) (Sighting, error) {
 	if err := p.Glance(ctx); err != nil {
 		return Sighting{}, err
 	}
-	return Sighting{At: p.scale(*t.Point)}, nil
-}
-
-// follow tries a target's last place before the whole frame.
-func (p *Player) follow(t *suite.Target, last image.Rectangle, reach vision.Reach) vision.Match {
-	if m := p.sight.scout.Recheck(p.query(t), last); m.Found {
-		return m
-	}
-	return p.search(t, reach)
+	return Sighting{At: p.pointOf(t)}, nil
 }
 
 // resting tells when a target has stopped moving.
@@ -125,13 +116,14 @@ type resting struct {
 // near goes by the centre, which a pulse does not move, and allows a pixel either way for rounding.
 func near(a, b image.Rectangle) bool { return centre(a).Sub(centre(b)).In(image.Rect(-1, -1, 2, 2)) }
 
-func (p *Player) rests(r *resting, box image.Rectangle) bool {
-	s := &p.sight
+func (p *Player) rests(r *resting, t *suite.Target, m match) bool {
+	s, box := &p.sight, m.Box
 	if r.since.Before(p.hand.released) {
 		r.box = image.Rectangle{} // the steward has given input since
 	}
 	if r.box.Empty() || !near(box, r.box) {
-		p.hand.sighted.take(s, box)
+		p.hand.vicinity = around(box, p.aim(t, m), s.frame.Rect)
+		p.hand.sighted.take(s, p.hand.vicinity)
 		if !r.box.Empty() {
 			r.need = slowFrame
 		}
@@ -142,14 +134,17 @@ func (p *Player) rests(r *resting, box image.Rectangle) bool {
 }
 
 // notFound explains a search that came to nothing (rule 8).
-func (p *Player) notFound(t *suite.Target, m vision.Match, limit time.Duration) *verdict.Finding {
-	seen, advice := m.Detail(), "Compare the picture with "+t.ImagePath+", and crop it again if the game's look has changed."
+func (p *Player) notFound(t *suite.Target, m match, limit time.Duration) *verdict.Finding {
+	seen, advice := m.detail(), "Check in the picture how it is spelled; lettering that cannot be read needs an image."
+	if len(t.Images) > 0 {
+		advice = "Compare the picture with " + t.Images[0].Path + ", and crop it again if the game's look has changed."
+	}
 	switch {
 	case p.sight.tiles().Blank():
 		seen, advice = "the screen is blank", "Check that the game draws, and that the device's screen is on."
 	case len(m.Twins) > 0:
 		seen = fmt.Sprintf("it shows in %d places, at %v and %v first", len(m.Twins)+1, m.Box.Min, m.Twins[0].Min)
-		advice = "Give the target a region, or crop more of what sets it apart."
+		advice = "Give the target a region, an index or `near`, or crop more of what sets it apart."
 	case m.Found:
 		seen, advice = fmt.Sprintf("it was last at %v, and never kept still", m.Box.Min), "Wait for the screen that follows with see, or tap a point."
 	case m.Veiled():

@@ -4,6 +4,7 @@
 package player
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"image"
@@ -23,17 +24,18 @@ type Player struct {
 	film    func(time.Time, *image.RGBA)
 	steward Steward
 
-	sight  sight
-	trace  trace
-	hand   hand
-	pulse  pulse
-	shy    map[*suite.Target]bool // targets that cannot be found under the pointer
-	lively map[*suite.Target]int  // above zero if the screen has mostly been moving ahead of its taps
+	sight    sight
+	trace    trace
+	hand     hand
+	pulse    pulse
+	shy      map[*suite.Target]bool // targets that cannot be found under the pointer
+	lettered map[*suite.Target]bool // those whose text was found when their image was not
+	lively   map[*suite.Target]int  // above zero if the screen has mostly been moving ahead of its taps
 }
 
 // New makes a player for a suite. It shows film each frame that it captures.
 func New(dev device.Device, s *suite.Suite, film func(time.Time, *image.RGBA)) *Player {
-	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}, lively: map[*suite.Target]int{}}
+	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}, lettered: map[*suite.Target]bool{}, lively: map[*suite.Target]int{}}
 	p.sight.seed = maphash.MakeSeed()
 	p.hand.pointer, _ = dev.(device.Hoverer)
 	p.pulse.prober, _ = dev.(device.Prober)
@@ -56,16 +58,20 @@ func (p *Player) Frame() *image.RGBA {
 	return &p.sight.frame
 }
 
-// scale maps a point of the suite to the latest frame.
-func (p *Player) scale(at image.Point) image.Point {
-	return vision.Scale(at, p.screen, p.sight.frame.Rect.Size())
+// pointOf maps a target's point to the latest frame.
+func (p *Player) pointOf(t *suite.Target) image.Point {
+	return vision.Scale(*t.Point, cmp.Or(t.Screen, p.screen), p.sight.frame.Rect.Size())
 }
 
 // Shift moves a point of the latest frame by a distance of the suite, as far
 // as the frame goes.
 func (p *Player) Shift(from, by image.Point) image.Point {
-	to, size := from.Add(p.scale(by).Sub(p.scale(image.Point{}))), p.sight.frame.Rect.Size()
-	return image.Pt(max(0, min(to.X, size.X-1)), max(0, min(to.Y, size.Y-1)))
+	return p.inFrame(from.Add(vision.Scale(by, p.screen, p.sight.frame.Rect.Size())))
+}
+
+func (p *Player) inFrame(at image.Point) image.Point {
+	size := p.sight.frame.Rect.Size()
+	return image.Pt(max(0, min(at.X, size.X-1)), max(0, min(at.Y, size.Y-1)))
 }
 
 // Pause waits until the given time, or returns why the context ended first.

@@ -7,30 +7,29 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
-	"midwatch/internal/vision"
 )
 
 // See waits for a target to show.
 func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration) (Sighting, error) {
 	start := time.Now()
-	var match vision.Match
+	var m match
 	looks := 0
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		looks++
-		if match = p.spot(t, p.reach(start, within)); !match.Found {
+		if m = p.find(ctx, t, gaze{any: true, reach: p.reach(start, within)}); !m.Found {
 			p.repark(start)
 		}
-		return match.Found, 0
+		return m.Found, 0
 	})
 	switch {
 	case err != nil:
 		return Sighting{}, err
 	case !ok:
-		return Sighting{}, p.notFound(t, match, within)
+		return Sighting{}, p.notFound(t, m, within)
 	case looks > 1:
-		return Sighting{Box: match.Box, Came: p.sight.at}, nil
+		return Sighting{Box: m.Box, Came: p.sight.at}, nil
 	}
-	return Sighting{Box: match.Box}, nil
+	return Sighting{Box: m.Box}, nil
 }
 
 // Gone waits for a target to go. A blank frame shows nothing, so it proves
@@ -38,12 +37,12 @@ func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration)
 func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration) (Sighting, error) {
 	start := time.Now()
 	var (
-		match vision.Match
-		was   bool
-		came  time.Time
+		m    match
+		was  bool
+		came time.Time
 	)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
-		if match = p.spot(t, vision.Usual); match.Found {
+		if m = p.find(ctx, t, gaze{any: true}); m.Found {
 			was, came = true, time.Time{}
 			return false, 0
 		}
@@ -62,7 +61,7 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 			"The screen is blank, which does not show that %s has gone. Check that the game draws, and that the device's screen is on.", t.Name)
 	}
 	f := verdict.Findingf(event.TargetRemained, "Target %s was still at %v after %v. Check in the picture whether the step before it worked.",
-		t.Name, match.Box.Min, within)
+		t.Name, m.Box.Min, within)
 	f.Proof = event.ScreenProof
 	return Sighting{}, f
 }

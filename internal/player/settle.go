@@ -46,20 +46,20 @@ func (p *Player) Settle(ctx context.Context) error {
 // answered the last input and come to rest, or react has passed.
 func (p *Player) Settled(ctx context.Context, t *suite.Target) (bool, error) {
 	var (
-		c     calm
-		match vision.Match
+		c calm
+		m match
 	)
 	_, err := p.watch(ctx, time.Now().Add(p.limits.React), func() (bool, time.Duration) {
-		match = p.spot(t, vision.Usual)
+		m = p.find(ctx, t, gaze{any: true})
 		quiet, answered := c.see(&p.sight), p.answeredOnScreen()
-		if match.Found {
+		if m.Found {
 			// Before the screen has answered, it may be on its way out.
 			return answered && quiet >= slowFrame, 0
 		}
 		// One that is veiled may be fading in.
-		return answered && quiet >= quietToDecide && p.clearView() && !match.Veiled(), 0
+		return answered && quiet >= quietToDecide && p.clearView() && !m.Veiled(), 0
 	})
-	return match.Found, err
+	return m.Found, err
 }
 
 // answeredOnScreen reports whether the screen has stirred since the last

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unsafe"
 
-	"midwatch/internal/suite"
 	"midwatch/internal/vision"
+	"midwatch/internal/vision/ocr"
 )
 
 // sight is the latest frame and what has been worked out from it.
@@ -22,6 +22,8 @@ type sight struct {
 	streak   int       // how many in a row did
 	unshown  int       // inputs that have been answered in the log since then
 	scout    vision.Scout
+	reader   ocr.Reader
+	unread   error  // why text could not be read in the current look
 	studied  uint64 // the sum of the pixels that scout and coarse know
 	measured bool
 	coarse   vision.Tiles
@@ -63,33 +65,6 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 	p.film(asked, &s.frame)
 	p.observe()
 	return nil
-}
-
-func (p *Player) query(t *suite.Target) vision.Query {
-	return vision.Query{Template: t.Image, Screen: p.screen, Region: t.Region}
-}
-
-// search looks for a target all over the latest frame.
-func (p *Player) search(t *suite.Target, reach vision.Reach) vision.Match {
-	return p.sight.scout.Find(p.query(t), reach)
-}
-
-// spot is search for when any one place will do.
-func (p *Player) spot(t *suite.Target, reach vision.Reach) vision.Match {
-	return p.sight.scout.Spot(p.query(t), reach)
-}
-
-// reach widens a search that began at start, once the target is overdue at its usual size.
-func (p *Player) reach(start time.Time, within time.Duration) vision.Reach {
-	return time.Since(start) > min(p.limits.React, within)/2
-}
-
-// Shows reports whether the target is in the latest frame.
-func (p *Player) Shows(t *suite.Target) bool { return t.Image != nil && p.spot(t, vision.Usual).Found }
-
-// Veiled reports whether the target is in the latest frame, but dimmed or greyed.
-func (p *Player) Veiled(t *suite.Target) bool {
-	return t.Image != nil && p.spot(t, vision.Usual).Veiled()
 }
 
 // Peek takes a picture if one comes as quickly as usual, and reports whether it did.

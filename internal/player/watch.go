@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -59,7 +60,11 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 		// looking never takes more than half of a core.
 		pace := min(max(began.Sub(start)/10, briskLook), idleLook)
 		if err == nil {
+			p.sight.unread = nil
 			ok, again := done()
+			if err := p.sight.unread; err != nil { // what could not be read is neither there nor gone
+				return false, cmp.Or(context.Cause(ctx), error(verdict.Findingf(event.CaptureFailed, "The screen's text could not be read: %v.", err)))
+			}
 			if ok {
 				return true, nil
 			}

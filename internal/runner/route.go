@@ -49,7 +49,7 @@ func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
 		c.falseStarts, f = 0, c.travel(ctx, cs, legs[1:])
 	}
 	// What hides the screen that a route leads to may give way to Back.
-	if f != nil && f.Reason == event.NoRoute && c.running() && c.player.Life() != player.Frozen && c.recognise(cs.At) == nil {
+	if f != nil && f.Reason == event.NoRoute && c.running() && c.player.Life() != player.Frozen && c.recognise(ctx, cs.At) == nil {
 		if arrived, _ := c.walk(ctx, cs); arrived {
 			return nil
 		}
@@ -93,7 +93,7 @@ func (t *turn) orient(ctx context.Context, goal *suite.Screen) (*suite.Screen, *
 	if f == nil && t.player.Stillness().Dead {
 		f = deadPicture()
 	}
-	veiled := func(s *suite.Screen) bool { return t.player.Veiled(s.See) }
+	veiled := func(s *suite.Screen) bool { return t.player.Veiled(ctx, s.See) }
 	if f == nil && t.incident == nil && !t.atlas.lands[t.atlas.after] && !slices.ContainsFunc(t.Suite.Screens, veiled) {
 		return nil, nil
 	}
@@ -104,11 +104,11 @@ func (t *turn) orient(ctx context.Context, goal *suite.Screen) (*suite.Screen, *
 	f = verdict.Findingf(event.NoRoute, "The game was at no screen that the suite knows. Look at the last frames, and add what they show to `popups` or `screens`.")
 	t.trouble(t.owner.Case, verdict.Findingf(event.UnknownScreen, "%s", f.Detail), began)
 	found := func(ctx context.Context) (bool, error) {
-		here, err = t.player.Which(ctx, t.Suite.Limits.React, func() *suite.Screen { return t.recognise(goal) })
+		here, err = t.player.Which(ctx, t.Suite.Limits.React, func() *suite.Screen { return t.recognise(ctx, goal) })
 		return here != nil, err
 	}
 	if _, err = t.steward.dismiss(ctx); err == nil {
-		if here = t.recognise(goal); here == nil {
+		if here = t.recognise(ctx, goal); here == nil {
 			_, err = t.back(ctx, found)
 		}
 	}
@@ -124,7 +124,7 @@ func (t *turn) orient(ctx context.Context, goal *suite.Screen) (*suite.Screen, *
 // whereabouts recognises the screen, or returns nil.
 func (c *cycle) whereabouts(ctx context.Context, goal *suite.Screen) (*suite.Screen, error) {
 	recognise := func() (*suite.Screen, error) {
-		return c.player.Which(ctx, c.Suite.Limits.Find, func() *suite.Screen { return c.recognise(goal) })
+		return c.player.Which(ctx, c.Suite.Limits.Find, func() *suite.Screen { return c.recognise(ctx, goal) })
 	}
 	here, err := recognise()
 	// An anchor can come ahead of the screen that goes with it. So a screen
@@ -144,13 +144,13 @@ func (c *cycle) whereabouts(ctx context.Context, goal *suite.Screen) (*suite.Scr
 
 // recognise picks the screen that the latest frame shows. A panel leaves the
 // screen behind it in sight, so the one furthest down a route wins.
-func (c *cycle) recognise(goal *suite.Screen) *suite.Screen {
+func (c *cycle) recognise(ctx context.Context, goal *suite.Screen) *suite.Screen {
 	var here *suite.Screen
-	if c.player.Shows(goal.See) {
+	if c.player.Shows(ctx, goal.See) {
 		here = goal
 	}
 	for _, s := range c.Suite.Screens {
-		if s != goal && s != here && (here == nil || leadsTo(here, s)) && c.player.Shows(s.See) {
+		if s != goal && s != here && (here == nil || leadsTo(here, s)) && c.player.Shows(ctx, s.See) {
 			here = s
 		}
 	}

@@ -72,7 +72,7 @@ func (s *steward) closePopups(ctx context.Context) (closed bool, err error) {
 	}
 	for s.closings < mostClosings {
 		s.searched = time.Now()
-		popup := s.popup()
+		popup := s.popup(ctx)
 		if popup == nil {
 			break
 		}
@@ -87,9 +87,9 @@ func (s *steward) closePopups(ctx context.Context) (closed bool, err error) {
 	return closed, nil
 }
 
-func (s *steward) popup() *suite.Popup {
+func (s *steward) popup(ctx context.Context) *suite.Popup {
 	for _, p := range s.Suite.Popups {
-		if !s.spared[p.See] && s.player.Shows(p.See) {
+		if !s.spared[p.See] && s.player.Shows(ctx, p.See) {
 			return p
 		}
 	}

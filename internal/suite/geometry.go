@@ -43,19 +43,19 @@ func (l *loader) numbers(n *node, shape string, count, low, high int) []int {
 	return values
 }
 
-func (l *loader) point(n *node) *image.Point {
+func (l *loader) point(n *node, screen image.Point) *image.Point {
 	v := l.numbers(n, "[x, y]", 2, 0, maxSide)
 	if v == nil {
 		return nil
 	}
 	p := image.Pt(v[0], v[1])
-	l.onScreen(n, "the point", pixel(p))
+	l.onScreen(n, "the point", pixel(p), screen)
 	return &p
 }
 
 func pixel(p image.Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))} }
 
-func (l *loader) region(n *node) image.Rectangle {
+func (l *loader) region(n *node, screen image.Point) image.Rectangle {
 	v := l.numbers(n, "[x, y, width, height]", 4, 0, maxSide)
 	if v == nil {
 		return image.Rectangle{}
@@ -64,7 +64,7 @@ func (l *loader) region(n *node) image.Rectangle {
 	if r.Empty() {
 		l.fail(n.Position, "the region is empty", "Write [x, y, width, height], with a width and a height above zero.")
 	}
-	l.onScreen(n, "the region [x, y, width, height]", r)
+	l.onScreen(n, "the region [x, y, width, height]", r, screen)
 	return r
 }
 
@@ -80,8 +80,8 @@ func (l *loader) offset(n *node, limit int) image.Point {
 	return image.Pt(v[0], v[1])
 }
 
-func (l *loader) onScreen(n *node, what string, r image.Rectangle) {
-	if size := l.suite.Screen; size != (image.Point{}) && !r.In(image.Rectangle{Max: size}) {
+func (l *loader) onScreen(n *node, what string, r image.Rectangle, size image.Point) {
+	if size != (image.Point{}) && !r.In(image.Rectangle{Max: size}) {
 		l.fail(n.Position, fmt.Sprintf("%s does not lie inside the %dx%d screen", what, size.X, size.Y),
 			"Count pixels from [0, 0] at the top left, or set `screen` to the size at which they were taken.")
 	}

@@ -22,6 +22,7 @@ const imageFolder = "images"
 // An imageUse is a target that waits for its picture.
 type imageUse struct {
 	target *Target
+	image  *Image
 	node   *node
 	file   string // absolute
 }
@@ -35,8 +36,8 @@ type picture struct {
 
 func (l *loader) useImage(t *Target, n *node, path string) {
 	if path != "" {
-		t.ImagePath = slashed(path)
-		l.images = append(l.images, imageUse{t, n, l.locate(path)})
+		picture := &Image{Path: slashed(path)}
+		t.Images, l.images = append(t.Images, picture), append(l.images, imageUse{t, picture, n, l.locate(path)})
 	}
 }
 
@@ -105,10 +106,10 @@ func (l *loader) attach(use imageUse, p *picture) {
 		l.fail(use.node.Position, fmt.Sprintf("cannot use the image %s: %v", use.node, p.err), remedy)
 		return
 	}
-	use.target.Image = p.template
+	use.image.Template = p.template
 	l.hash.Write(p.sum)
 
-	room, what := l.suite.Screen, "screen"
+	room, what := l.screenOf(use.target), "screen"
 	if !use.target.Region.Empty() {
 		room, what = use.target.Region.Size(), "region"
 	}

@@ -30,7 +30,7 @@ func same[T any](t *testing.T, want, got T, more ...cmp.Option) {
 }
 
 func TestSteps(t *testing.T) {
-	start := &Target{Name: "start", ImagePath: "images/start.png", Image: &vision.Template{}}
+	start := &Target{Name: "start", Images: []*Image{{"images/start.png", &vision.Template{}}}}
 	spot := &Target{Name: "[3, 40]", Point: &image.Point{X: 3, Y: 40}}
 	keys := func(d time.Duration, keys ...device.Key) Key { return Key{device.Keystroke{Keys: keys, For: d}} }
 	line := func(pattern string) Anchor { return Anchor{Kind: event.LogProof, Pattern: regexp.MustCompile(pattern)} }
@@ -107,7 +107,7 @@ platforms:
 	same(t, false, s.Keep)
 	bag, lobby := s.Screens[0], s.Screens[1]
 	same(t, &Case{Position: Position{"suite.yml", 2, 9}, ID: "007", Title: "Pay with ***", Tags: []string{"shop"}, At: bag}, s.Cases[0])
-	same(t, &Target{"start", &vision.Template{}, "images/start.png", image.Rect(10, 20, 40, 60), &image.Point{X: 639, Y: 479}}, lobby.See)
+	same(t, &Target{Name: "start", Images: []*Image{{"images/start.png", &vision.Template{}}}, Region: image.Rect(10, 20, 40, 60), Point: &image.Point{X: 639, Y: 479}}, lobby.See)
 	if bag.From != lobby || bag.See.Mapped() {
 		t.Errorf("bag = %+v", bag)
 	}
@@ -221,7 +221,7 @@ func TestHashCoversWhatIsUsed(t *testing.T) {
 
 func TestAnImageIsLoadedOnce(t *testing.T) {
 	steps := load(t, files{"suite.yaml": withSteps("tap: start\ntap: other") + "targets: {other: ./images/start.png}"}).Cases[0].Steps
-	if steps[0].Action.(Tap).Target.Image != steps[1].Action.(Tap).Target.Image {
+	if steps[0].Action.(Tap).Target.Images[0].Template != steps[1].Action.(Tap).Target.Images[0].Template {
 		t.Error("two templates for one file")
 	}
 }

@@ -87,6 +87,13 @@ func TestMistakesInSettings(t *testing.T) {
 	const cases = "cases: [id: a]\n"
 	for text, want := range map[string]string{
 		"§limts: {}":                                                      `Did you mean "limits"?`,
+		"targets: {a: {text: Go, index: §0}}":                             "from 1",
+		"targets: {a: {text: Go, index: §1, near: start}}":                "Keep one",
+		"targets: {a: {text: Go, near: §a}}":                              "by way of itself",
+		"targets: {a: {text: Go, near: §b}, b: {point: [1, 1]}}":          "nothing can be found near it",
+		"targets: {a: {text: Go, language: §German}}":                     "as tesseract does",
+		"targets: {a: {text: §'...'}}":                                    "no letter",
+		"targets: {a: {screen: 10x10, point: §[20, 5]}}":                  "10x10 screen",
 		"reset: §never":                                                   "one of relaunch, keep",
 		"popups: §{see: start}":                                           "a list of popups",
 		"popups: [§{see: start}]":                                         `a popup needs the key "steps"`,
@@ -107,7 +114,7 @@ func TestMistakesInSettings(t *testing.T) {
 		"secrets: [§${PASSWORD}]":            "name alone",
 		"targets: {a: §images/no.png}":       "mend the path",
 		"targets: {a: §[1, 2]}":              "{point: [x, y]}",
-		"targets: {a: {region: §[0,0,5,5]}}": "has none",
+		"targets: {a: {region: §[0,0,5,5]}}": "no image or text",
 		"targets: {a: {image: §images/start.png, region: [0,0,5,5]}}":                                      "24x16 image cannot be found in a 5x5 region",
 		"targets: {a: {image: images/start.png, region: §[0,0,0,5]}}":                                      "region is empty",
 		"targets: {é: {}, §e\u0301: {}}":                                                                   "written twice",

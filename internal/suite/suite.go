@@ -29,7 +29,8 @@ type Suite struct {
 	Secrets   Secrets
 
 	sources map[string][]string // the lines of each file, for problems to quote
-	values  []entry             // the scalars in steps, each with its key, for [Suite.Review]
+	texts   []*Target
+	values  []entry // the scalars in steps, each with its key, for [Suite.Review]
 }
 
 // A Position is a place in one of the suite's files.
@@ -91,17 +92,33 @@ type Desktop struct {
 }
 
 // A Target is something on the screen. A bare [x, y] in a step is a target
-// with only a point. One with neither image nor point is not mapped yet.
+// with only a point. One with no image, text or point is not mapped yet.
 type Target struct {
-	Name      string
-	Image     *vision.Template
-	ImagePath string          // as the suite names it
-	Region    image.Rectangle // where to look for the image; empty means everywhere
-	Point     *image.Point
+	Name     string
+	Images   []*Image // any of which will do
+	Text     string
+	Language string   // of Text; empty means English
+	Position Position // of Text
+	Point    *image.Point
+
+	Screen image.Point     // at which all of it was taken; zero means the suite's
+	Region image.Rectangle // where to look; empty means everywhere
+	Index  int             // which of equal matches, from 1, or from -1 for the last; zero if there must be only one
+	Near   *Target         // in place of Index, by which it stands
+	Offset image.Point     // from its centre to where input goes
 }
 
+// An Image is a picture of a target.
+type Image struct {
+	Path     string // as the suite names it
+	Template *vision.Template
+}
+
+// Visible reports whether the target can be looked for.
+func (t *Target) Visible() bool { return len(t.Images) > 0 || t.Text != "" }
+
 // Mapped reports whether there is any way to find the target.
-func (t *Target) Mapped() bool { return t.Image != nil || t.Point != nil }
+func (t *Target) Mapped() bool { return t.Visible() || t.Point != nil }
 
 // A Screen is a known place in the game.
 type Screen struct {

@@ -74,8 +74,8 @@ func (l *loader) swipe(n *node) Swipe {
 		field{"to", either, into(&s.To, l.target)},
 		field{"by", either, func(n *node) {
 			s.By = l.offset(n, maxSide)
-			if s.From != nil && s.From.Point != nil && s.From.ImagePath == "" {
-				l.onScreen(n, "the end of the swipe", pixel(s.From.Point.Add(s.By)))
+			if s.From != nil && s.From.Point != nil && !s.From.Visible() {
+				l.onScreen(n, "the end of the swipe", pixel(s.From.Point.Add(s.By)), l.screenOf(s.From))
 			}
 		}},
 		field{"for", optional, into(&s.For, l.duration)},

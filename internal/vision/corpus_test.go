@@ -7,6 +7,7 @@ import (
 	"image"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,129 +18,205 @@ import (
 	"midwatch/internal/vision"
 )
 
-var corpus = flag.String("corpus", "", "a folder with cases.jsonl, for BenchmarkCorpus")
+var (
+	corpus = flag.String("corpus", "", "for BenchmarkCorpus, a folder of sets: folders that each have a cases.jsonl")
+	peer   = flag.String("peer", "", "a command that is given a set and a file, and writes each case's id and ms there as JSON lines")
+)
 
 type corpusCase struct {
-	ID, Frame, Template, Kind, Variant string
-	Screen                             [2]int `json:"template_screen"`
-	Box                                *[4]int
+	ID, Frame, Template, Kind string
+	Screen                    [2]int `json:"template_screen"`
+	Box                       *[4]int
 }
 
-type tally struct {
-	outcomes       map[string]int
-	finds, recheck []time.Duration
-}
+// A timing holds milliseconds by way of searching, for the 1080p cases of one sort.
+type timing map[string][]float64
+
+// The ways of searching.
+const (
+	byPeer    = "peer"
+	running   = "running"
+	fresh     = "fresh process"
+	unmoved   = "unmoved, judged again"
+	unchanged = "unmoved and unchanged"
+)
 
 // BenchmarkCorpus reports accuracy and times on labelled screenshots.
 // docs/vision.md gives the command and the format.
 func BenchmarkCorpus(b *testing.B) {
-	if *corpus == "" {
-		b.Skip("name a folder of cases with -corpus")
+	sets, _ := filepath.Glob(filepath.Join(*corpus, "*", "cases.jsonl"))
+	if *corpus == "" || len(sets) == 0 {
+		b.Skip("name a folder of sets with -corpus")
 	}
-	var (
-		finder  vision.Finder
-		frame   *image.RGBA
-		loaded  string
-		tallies = map[string]*tally{}
-	)
-	for _, c := range readCorpus(b) {
-		if c.Frame != loaded {
-			frame, loaded = vision.RGBA(loadCorpusImage(b, c.Frame)), c.Frame
+	program := filepath.Join(b.TempDir(), "midwatch")
+	if said, err := exec.CommandContext(b.Context(), "go", "build", "-o", program, "midwatch/cmd/midwatch").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, said)
+	}
+	for _, file := range sets {
+		s := set{b: b, dir: filepath.Dir(file), program: program, outcomes: map[string]map[string]int{}, times: map[string]timing{}}
+		s.run(readLines[corpusCase](b, file))
+		s.print()
+	}
+}
+
+type set struct {
+	b            *testing.B
+	dir, program string
+	outcomes     map[string]map[string]int // by kind
+	times        map[string]timing         // by sort
+}
+
+func (s *set) run(cases []corpusCase) {
+	slices.SortStableFunc(cases, func(a, b corpusCase) int { return strings.Compare(a.Frame, b.Frame) }) // decoding is slow
+	var finder vision.Finder
+	var frame *image.RGBA
+	peers := s.peerTimes()
+	for i, c := range cases {
+		if i == 0 || c.Frame != cases[i-1].Frame {
+			frame = vision.RGBA(s.load(c.Frame))
 		}
+		template, err := vision.NewTemplate(s.load(c.Template))
+		if err != nil {
+			s.count(c, vision.Match{})
+			continue
+		}
+		q := vision.Query{Template: template, Screen: image.Pt(c.Screen[0], c.Screen[1])}
 		var m vision.Match
-		var finds, recheck []time.Duration
-		if template, err := vision.NewTemplate(loadCorpusImage(b, c.Template)); err == nil {
-			q := vision.Query{Template: template, Screen: image.Pt(c.Screen[0], c.Screen[1])}
-			finds = append(finds, fastest(func() { finder.Look(frame); m = finder.Find(q) }))
-			if m.Found {
-				var again vision.Match
-				recheck = append(recheck, fastest(func() { again = finder.Recheck(q, m.Box) }))
-				if !again.Found || again.Box != m.Box {
-					fmt.Printf("%s: Find gave %v, Recheck %v: %s\n", c.ID, m.Box, again.Box, again.Detail())
-				}
-			}
+		took := map[string]float64{running: again(func() { finder.Look(frame); m = finder.Find(q) })}
+		if s.count(c, m); frame.Rect.Size() != image.Pt(1920, 1080) {
+			continue
 		}
-		outcome := c.outcome(m)
-		if testing.Verbose() || outcome != "hit" && outcome != "refused" {
-			fmt.Printf("%s %s %s/%s %s in %s %v: %s\n", outcome, c.ID, c.Kind, c.Variant, filepath.Base(c.Template), filepath.Base(c.Frame), finds, m.Detail())
+		if took[fresh] = s.freshTime(c, m.Found); m.Found {
+			var scout vision.Scout
+			took[unmoved] = again(func() { finder.Look(frame); finder.Recheck(q, m.Box) })
+			took[unchanged] = again(func() { scout.Look(frame); scout.Spot(q, vision.Wide) })
 		}
-		for _, kind := range []string{c.Kind, "(all)"} {
-			if tallies[kind] == nil {
-				tallies[kind] = &tally{outcomes: map[string]int{}}
-			}
-			t := tallies[kind]
-			t.outcomes[outcome]++
-			t.finds, t.recheck = append(t.finds, finds...), append(t.recheck, recheck...)
+		if ms, ok := peers[c.ID]; ok {
+			took[byPeer] = ms
+		}
+		s.note(map[bool]string{true: "present", false: "absent or veiled"}[c.Box != nil], took)
+		if c.Kind == "absent" {
+			s.note("absent alone", took)
 		}
 	}
+}
+
+// again times the second of two runs: the first prepares the template.
+func again(run func()) float64 {
+	run()
+	start := time.Now()
+	run()
+	return time.Since(start).Seconds() * 1e3
+}
+
+func (s *set) freshTime(c corpusCase, found bool) float64 {
+	said, _ := exec.CommandContext(s.b.Context(), s.program, "find", "--json", "--screen", fmt.Sprintf("%dx%d", c.Screen[0], c.Screen[1]),
+		filepath.Join(s.dir, c.Template), filepath.Join(s.dir, c.Frame)).Output() // it exits 1 if not found
+	var answer struct {
+		Found bool
+		MS    float64 `json:"search_ms"`
+	}
+	if err := json.Unmarshal(said, &answer); err != nil || answer.Found != found {
+		s.b.Errorf("%s: midwatch find said %s", c.ID, said)
+	}
+	return answer.MS
+}
+
+func (s *set) peerTimes() map[string]float64 {
+	times, words, file := map[string]float64{}, strings.Fields(*peer), filepath.Join(s.b.TempDir(), "peer.jsonl")
+	if len(words) == 0 {
+		return nil
+	}
+	if said, err := exec.CommandContext(s.b.Context(), words[0], append(words[1:], s.dir, file)...).CombinedOutput(); err != nil {
+		s.b.Fatalf("%v: %s", err, said)
+	}
+	for _, line := range readLines[struct {
+		ID string
+		MS float64
+	}](s.b, file) {
+		times[line.ID] = line.MS
+	}
+	return times
+}
+
+func (s *set) note(sort string, took map[string]float64) {
+	if s.times[sort] == nil {
+		s.times[sort] = timing{}
+	}
+	for way, ms := range took {
+		s.times[sort][way] = append(s.times[sort][way], ms)
+	}
+}
+
+func (s *set) count(c corpusCase, m vision.Match) {
+	outcome := "wrong place"
+	switch {
+	case c.Box == nil && m.Found:
+		outcome = "false tap"
+	case c.Box == nil:
+		outcome = "refused"
+	case !m.Found:
+		outcome = "miss"
+	case m.Box.Min.Add(m.Box.Max).Div(2).In(image.Rect(0, 0, c.Box[2], c.Box[3]).Add(image.Pt(c.Box[0], c.Box[1]))):
+		outcome = "hit"
+	}
+	if outcome != "hit" && outcome != "refused" {
+		fmt.Printf("%s %s: %s in %s: %s\n", outcome, c.ID, filepath.Base(c.Template), filepath.Base(c.Frame), m.Detail())
+	}
+	for _, kind := range []string{c.Kind, "(all)"} {
+		if s.outcomes[kind] == nil {
+			s.outcomes[kind] = map[string]int{}
+		}
+		s.outcomes[kind][outcome]++
+	}
+}
+
+func (s *set) print() {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "kind\thits\tmisses\twrong places\trefused\tfalse taps\tFind ms (median/p95)\tRecheck ms")
-	for _, kind := range slices.Sorted(maps.Keys(tallies)) {
-		t := tallies[kind]
-		n := t.outcomes
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\t%s\t%s\n", kind, n["hit"], n["miss"], n["wrong place"], n["refused"], n["false tap"], spread(t.finds), spread(t.recheck))
+	fmt.Fprintf(w, "\n%s\thits\tmisses\twrong places\trefused\tfalse taps\n", filepath.Base(s.dir))
+	for _, kind := range slices.Sorted(maps.Keys(s.outcomes)) {
+		n := s.outcomes[kind]
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\n", kind, n["hit"], n["miss"], n["wrong place"], n["refused"], n["false tap"])
+	}
+	fmt.Fprintln(w, "\n1080p\t\tcases\tmedian ms\tp95 ms\ttimes the peer")
+	for _, sort := range slices.Sorted(maps.Keys(s.times)) {
+		for _, way := range []string{byPeer, running, fresh, unmoved, unchanged} {
+			if ms := s.times[sort][way]; len(ms) > 0 {
+				fmt.Fprintf(w, "%s\t%s\t%d\t%.3f\t%.2f\t%.1f\n", sort, way, len(ms), percentile(ms, 50), percentile(ms, 95), percentile(s.times[sort][byPeer], 50)/percentile(ms, 50))
+			}
+		}
 	}
 	w.Flush()
 }
 
-func (c corpusCase) outcome(m vision.Match) string {
-	switch {
-	case c.Box == nil && m.Found:
-		return "false tap"
-	case c.Box == nil:
-		return "refused"
-	case !m.Found:
-		return "miss"
-	case m.Box.Min.Add(m.Box.Max).Div(2).In(image.Rect(0, 0, c.Box[2], c.Box[3]).Add(image.Pt(c.Box[0], c.Box[1]))):
-		return "hit"
-	default:
-		return "wrong place"
+func percentile(values []float64, p int) float64 {
+	if len(values) == 0 {
+		return 0
 	}
+	slices.Sort(values)
+	return values[len(values)*p/100]
 }
 
-// readCorpus returns the cases grouped by frame, since decoding is slow.
-func readCorpus(b *testing.B) []corpusCase {
-	file, err := os.Open(filepath.Join(*corpus, "cases.jsonl"))
+func readLines[T any](b *testing.B, path string) (lines []T) {
+	file, err := os.Open(path)
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer file.Close()
-	var cases []corpusCase
 	for decoder := json.NewDecoder(file); decoder.More(); {
-		var c corpusCase
-		if err := decoder.Decode(&c); err != nil {
+		var line T
+		if err := decoder.Decode(&line); err != nil {
 			b.Fatal(err)
 		}
-		cases = append(cases, c)
+		lines = append(lines, line)
 	}
-	slices.SortStableFunc(cases, func(a, b corpusCase) int { return strings.Compare(a.Frame, b.Frame) })
-	return cases
+	return lines
 }
 
-func loadCorpusImage(b *testing.B, name string) image.Image {
-	img, err := vision.Load(filepath.Join(*corpus, name))
+func (s *set) load(name string) image.Image {
+	img, err := vision.Load(filepath.Join(s.dir, name))
 	if err != nil {
-		b.Fatal(err)
+		s.b.Fatal(err)
 	}
 	return img
-}
-
-// fastest is the best of three runs, which leaves out a template's first
-// preparation and most of the machine's other load.
-func fastest(run func()) time.Duration {
-	best := time.Hour
-	for range 3 {
-		start := time.Now()
-		run()
-		best = min(best, time.Since(start))
-	}
-	return best
-}
-
-func spread(times []time.Duration) string {
-	if len(times) == 0 {
-		return "-"
-	}
-	slices.Sort(times)
-	return fmt.Sprintf("%.2f / %.2f", times[len(times)/2].Seconds()*1000, times[len(times)*95/100].Seconds()*1000)
 }

@@ -117,7 +117,7 @@ func (f *Finder) judgeNear(q Query, s search, box image.Rectangle) sighting {
 // prepare returns a search that lacks only its plan, and sets f.sizes to the
 // template's likely sizes that fit its area.
 func (f *Finder) prepare(q Query) search {
-	area, frame := q.area(f.frame.Rect), f.frame.Rect.Size()
+	area, frame := q.Area(f.frame.Rect), f.frame.Rect.Size()
 	f.sizes = slices.DeleteFunc(q.appendSizes(f.sizes[:0], frame), func(size image.Point) bool {
 		return size.X > area.Dx() || size.Y > area.Dy() || min(size.X, size.Y) < minSide/2
 	})
@@ -160,7 +160,7 @@ func (f *Finder) survey(s search) {
 		v := s.judge(p)
 		f.sightings = append(f.sightings, v)
 		if v.refusal == NotRefused {
-			least = max(least, p.score-0.05)
+			least = max(least, p.score-0.08)
 		} else {
 			least = max(least, p.score-0.12)
 		}
@@ -175,10 +175,10 @@ func (v sighting) covers(p pose) bool {
 }
 
 func (f *Finder) withTwins(q Query, best sighting) Match {
-	equal := slices.DeleteFunc(f.sightings, func(v sighting) bool { return !v.ties(best) })
+	copies := slices.DeleteFunc(f.sightings, func(v sighting) bool { return v.refusal == Absent || v != best && v.overlies(best.pose) })
 	// Places less than half their height apart are on one line.
-	slices.SortFunc(equal, func(a, b sighting) int { return cmp.Compare(a.y, b.y) })
-	for rest := equal; len(rest) > 0; {
+	slices.SortFunc(copies, func(a, b sighting) int { return cmp.Compare(a.y, b.y) })
+	for rest := copies; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].y-rest[0].y < best.h/2 {
 			n++
@@ -186,9 +186,19 @@ func (f *Finder) withTwins(q Query, best sighting) Match {
 		slices.SortFunc(rest[:n], func(a, b sighting) int { return cmp.Compare(a.x, b.x) })
 		rest = rest[n:]
 	}
-	m := f.match(q, equal[0])
-	for _, v := range equal[1:] {
-		m.Twins = append(m.Twins, v.box())
+	copies = slices.CompactFunc(copies, func(a, b sighting) bool { return a.overlies(b.pose) })
+	var m Match
+	for _, v := range copies {
+		if tie := v.ties(best); tie && m.Found {
+			m.Twins = append(m.Twins, v.box())
+		} else if tie {
+			m = f.match(q, v)
+		}
+	}
+	for _, v := range copies {
+		if len(copies) > 1 {
+			m.Copies = append(m.Copies, Copy{v.box(), v.refusal})
+		}
 	}
 	return m
 }

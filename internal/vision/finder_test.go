@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"math/rand"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -245,9 +246,14 @@ func TestScale(t *testing.T) {
 	}
 }
 
-func BenchmarkFinder1080p(b *testing.B) {
-	frame := scenery(image.Pt(1920, 1080), 1)
-	box := image.Rect(800, 600, 1040, 672)
+func BenchmarkFinder(b *testing.B) {
+	for _, lines := range []int{540, 1080, 2160} {
+		b.Run(strconv.Itoa(lines), func(b *testing.B) { benchmarkOn(b, scenery(image.Pt(lines*16/9, lines), 1)) })
+	}
+}
+
+func benchmarkOn(b *testing.B, frame *image.RGBA) {
+	box := image.Rect(600, 400, 840, 472)
 	button(b, frame, box, "Options")
 	present, absent := vision.Query{Template: template(b, frame.SubImage(box))}, vision.Query{Template: menuQuery(b, "Quit").Template}
 	var f vision.Finder

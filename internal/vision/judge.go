@@ -67,9 +67,9 @@ func (v sighting) ties(best sighting) bool {
 func (f *Finder) match(q Query, v sighting) Match {
 	m := Match{Found: v.refusal == NotRefused, Score: max(0, min(1, v.score)), Refusal: v.refusal, tone: v.tone}
 	if own := q.Template.Size(); m.Score > 0 {
-		m.Box, m.Zoom = v.box(), math.Sqrt(v.w*v.h/float64(own.X*own.Y))/q.fit(f.frame.Rect.Size())
+		m.Box, m.Zoom = v.box(), math.Sqrt(v.w*v.h/float64(own.X*own.Y))/q.Fit(f.frame.Rect.Size())
 	} else if len(f.sizes) == 0 {
-		m.unfit = [2]image.Point{own, q.area(f.frame.Rect).Size()}
+		m.unfit = [2]image.Point{own, q.Area(f.frame.Rect).Size()}
 	}
 	return m
 }

@@ -45,10 +45,19 @@ type Match struct {
 	Zoom float64
 	// Twins are the other places that match as well as Box, in reading order.
 	Twins []image.Rectangle
+	// Copies are all the places that have the shape, veiled or not, in reading
+	// order. It is nil unless there are several and one was found.
+	Copies []Copy
 
 	tone tone
 	// unfit is the sizes of the image and of an area that cannot hold it, if that is so.
 	unfit [2]image.Point
+}
+
+// A Copy is one place that has a template's shape.
+type Copy struct {
+	Box     image.Rectangle
+	Refusal Refusal
 }
 
 // Detail is a clause that says what was seen.

@@ -26,7 +26,9 @@ type lattice struct {
 func (l *lattice) row(y int) []byte { return l.cells[y*l.size.X:][:l.size.X] }
 
 func (l *lattice) begin(size image.Point) {
-	l.size, l.valid = image.Pt(max(size.X, 0), max(size.Y, 0)), true
+	if l.size, l.valid = size, true; size.X <= 0 || size.Y <= 0 {
+		l.size = image.Point{}
+	}
 	l.cells = resize(l.cells, l.size.X*l.size.Y+2*kernel.Lanes)
 }
 
@@ -37,52 +39,57 @@ type pyramid struct {
 	channel channel
 	// blocks[m] has the cells of mesh m that do not overlap.
 	blocks, lattices [coarsest + 1]lattice
-	rows             [2][]byte
+	rows             [2]struct {
+		of     int // the row, from 1
+		values []byte
+	}
 }
 
 func (p *pyramid) reset(frame *image.RGBA, rect image.Rectangle, c channel) {
 	p.frame, p.rect, p.channel = frame, rect, c
+	p.rows[0].of, p.rows[1].of = 0, 0
 	for m := range p.blocks {
 		p.blocks[m].valid, p.lattices[m].valid = false, false
 	}
 }
 
-func (p *pyramid) pixels(dst []byte, y int) []byte {
-	p.channel.values(dst, p.frame.Pix[p.frame.PixOffset(p.rect.Min.X, p.rect.Min.Y+y):])
-	return dst
+// row returns a row of the blocks of a mesh. Pixels are worked out for each
+// use, which is quicker than finding memory for them all.
+func (p *pyramid) row(m mesh, y int) []byte {
+	if m > 0 {
+		return p.blocksOf(m).row(y)
+	}
+	row := &p.rows[y%2]
+	if row.of != y+1 {
+		row.of, row.values = y+1, resize(row.values, p.rect.Dx())
+		p.channel.values(row.values, p.frame.Pix[p.frame.PixOffset(p.rect.Min.X, p.rect.Min.Y+y):])
+	}
+	return row.values
 }
 
 func (p *pyramid) blocksOf(m mesh) *lattice {
 	l := &p.blocks[m]
-	if l.valid {
-		return l
-	}
-	l.begin(p.rect.Size().Div(m.side()))
-	for y := range l.size.Y {
-		switch {
-		case m == 0:
-			p.pixels(l.row(y), y)
-		case m == 1 && !p.blocks[0].valid: // most searches never need that much memory
-			p.rows = [2][]byte{resize(p.rows[0], p.rect.Dx()), resize(p.rows[1], p.rect.Dx())}
-			kernel.Halve(l.row(y), p.pixels(p.rows[0], 2*y), p.pixels(p.rows[1], 2*y+1))
-		default:
-			finer := p.blocksOf(m - 1)
-			kernel.Halve(l.row(y), finer.row(2*y), finer.row(2*y+1))
+	if !l.valid {
+		l.begin(p.rect.Size().Div(m.side()))
+		for y := range l.size.Y {
+			kernel.Halve(l.row(y), p.row(m-1, 2*y), p.row(m-1, 2*y+1))
 		}
 	}
 	return l
 }
 
 func (p *pyramid) lattice(m mesh) *lattice {
-	if m == 0 {
-		return p.blocksOf(0)
-	}
 	l := &p.lattices[m]
-	if !l.valid {
-		from := p.blocksOf(m - 1)
-		l.begin(from.size.Sub(image.Pt(1, 1)))
-		for y := range l.size.Y {
-			kernel.Blur(l.row(y), from.row(y), from.row(y+1))
+	if l.valid {
+		return l
+	}
+	overlap := m.side()/m.step() - 1
+	l.begin(p.rect.Size().Div(m.step()).Sub(image.Pt(overlap, overlap)))
+	for y := range l.size.Y {
+		if m == 0 {
+			copy(l.row(y), p.row(0, y))
+		} else {
+			kernel.Blur(l.row(y), p.row(m-1, y), p.row(m-1, y+1))
 		}
 	}
 	return l

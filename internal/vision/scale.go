@@ -26,8 +26,8 @@ func (q Query) rescaled(frame image.Point) bool {
 	return q.Screen.X > 0 && q.Screen.Y > 0 && q.Screen != frame
 }
 
-// area is the part of a frame that q searches.
-func (q Query) area(frame image.Rectangle) image.Rectangle {
+// Area is the part of a frame that q searches.
+func (q Query) Area(frame image.Rectangle) image.Rectangle {
 	if q.Region.Empty() {
 		return frame
 	}
@@ -44,7 +44,7 @@ func (q Query) area(frame image.Rectangle) image.Rectangle {
 func (q Query) appendSizes(sizes []image.Point, frame image.Point) []image.Point {
 	own := q.Template.Size()
 	if q.zoomed() {
-		sizes = append(sizes, q.Template.sizeNear(q.Zoom*q.fit(frame)))
+		sizes = append(sizes, q.Template.sizeNear(q.Zoom*q.Fit(frame)))
 	}
 	if !q.rescaled(frame) {
 		return append(sizes, own)
@@ -59,8 +59,8 @@ func (q Query) appendSizes(sizes []image.Point, frame image.Point) []image.Point
 	return sizes
 }
 
-// fit is the scale at which the query's screen fits into a frame.
-func (q Query) fit(frame image.Point) float64 {
+// Fit is the scale at which the query's screen fits into a frame.
+func (q Query) Fit(frame image.Point) float64 {
 	if !q.rescaled(frame) {
 		return 1
 	}
@@ -72,7 +72,7 @@ func (q Query) zoomed() bool { return q.Zoom != 0 && (q.Zoom < 1/pulse || q.Zoom
 
 // zooms returns the range of the template's sizes on a frame, as multiples of its own.
 func (q Query) zooms(frame image.Point) (least, most float64) {
-	switch fit := q.fit(frame); {
+	switch fit := q.Fit(frame); {
 	case q.Zoom == 0:
 		return fit * LeastZoom, fit * MostZoom
 	case q.zoomed():

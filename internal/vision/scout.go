@@ -99,7 +99,7 @@ func (s *Scout) Recheck(q Query, box image.Rectangle) Match {
 
 func (s *Scout) remember(m *memo, match Match) {
 	m.last, m.pixels = match, s.hash(match.Box)
-	m.last.Twins = nil
+	m.last.Twins, m.last.Copies = nil, nil
 }
 
 func (s *Scout) hash(box image.Rectangle) (sum uint64) {

@@ -14,15 +14,6 @@ const Whole = 64
 
 func (w Weights) packed() uint32 { return uint32(w[0]) | uint32(w[1])<<8 | uint32(w[2])<<16 }
 
-// lanes puts red, blue and green in separate 16-bit lanes, where one
-// multiplication leaves their weighted sum in the third.
-func (w Weights) lanes() uint64 { return uint64(w[0])<<32 | uint64(w[2])<<16 | uint64(w[1]) }
-
-func weighOne(pix []byte, lanes uint64) uint8 {
-	p := uint64(binary.LittleEndian.Uint32(pix))
-	return uint8((p&0xff00ff | p&0xff00<<24) * lanes >> 38)
-}
-
 // Weigh writes the weighted sum of each RGBA pixel.
 func Weigh(dst, pix []byte, w Weights) {
 	n := weighFast(dst, pix[:4*len(dst)], w.packed())
@@ -30,9 +21,16 @@ func Weigh(dst, pix []byte, w Weights) {
 }
 
 func weighPlain(dst, pix []byte, w Weights) {
-	lanes := w.lanes()
+	// For two pixels at once, this leaves each one's sum in the upper half of its word.
+	outer, green := uint64(w[0])<<16|uint64(w[2]), uint64(w[1])<<16
+	two := func(p uint64) uint64 { return (p&evenBytes*outer + p>>8&0xff000000ff*green) >> 22 & 0xff000000ff }
+	for ; len(dst) >= 8 && len(pix) >= 32; dst, pix = dst[8:], pix[32:] {
+		low, high := two(load(pix))|two(load(pix[8:]))<<16, two(load(pix[16:]))|two(load(pix[24:]))<<16
+		binary.LittleEndian.PutUint32(dst, uint32(low|low>>24))
+		binary.LittleEndian.PutUint32(dst[4:], uint32(high|high>>24))
+	}
 	for x := range dst {
-		dst[x] = weighOne(pix[4*x:4*x+4:4*x+4], lanes)
+		dst[x] = byte(two(uint64(binary.LittleEndian.Uint32(pix[4*x:]))))
 	}
 }
 
@@ -54,11 +52,10 @@ func Blur(dst, top, bottom []byte) {
 }
 
 func blurPlain(dst, top, bottom []byte) {
-	x := 0
-	for ; x+8 <= len(dst); x += 8 {
-		binary.LittleEndian.PutUint64(dst[x:], mean(mean(load(top[x:]), load(bottom[x:])), mean(load(top[x+1:]), load(bottom[x+1:]))))
+	for ; len(dst) >= 8 && len(top) >= 9 && len(bottom) >= 9; dst, top, bottom = dst[8:], top[8:], bottom[8:] {
+		binary.LittleEndian.PutUint64(dst, mean(mean(load(top), load(bottom)), mean(load(top[1:]), load(bottom[1:]))))
 	}
-	for ; x < len(dst); x++ {
+	for x := range dst {
 		dst[x] = square(top[x:], bottom[x:])
 	}
 }
@@ -74,14 +71,13 @@ func Halve(dst, top, bottom []byte) {
 }
 
 func halvePlain(dst, top, bottom []byte) {
-	x := 0
-	for ; x+4 <= len(dst); x += 4 {
-		v := mean(load(top[2*x:]), load(bottom[2*x:]))
-		v = mean(v, v>>8) & evenBytes
+	for ; len(dst) >= 4 && len(top) >= 8 && len(bottom) >= 8; dst, top, bottom = dst[4:], top[8:], bottom[8:] {
+		v := mean(load(top), load(bottom))
+		v = (v&evenBytes + v>>8&evenBytes + eachWord) >> 1 & evenBytes
 		v = (v | v>>8) & 0x0000ffff0000ffff
-		binary.LittleEndian.PutUint32(dst[x:], uint32(v|v>>16))
+		binary.LittleEndian.PutUint32(dst, uint32(v|v>>16))
 	}
-	for ; x < len(dst); x++ {
+	for x := range dst {
 		dst[x] = square(top[2*x:], bottom[2*x:])
 	}
 }

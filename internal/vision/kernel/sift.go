@@ -11,10 +11,10 @@ type Test struct {
 }
 
 // NewTest makes a test of the cells at two offsets from a place, which passes if
-// they differ by more than margin. After each two tests, a place is dropped if it
+// they differ by more than margin, rounded up to an odd number. After each two tests, a place is dropped if it
 // has failed as many in all as the second has lives.
 func NewTest(bright, dark int, margin, lives uint8) Test {
-	return Test{int32(bright), int32(dark), uint32(margin) * 0x01010101, uint32(lives) * 0x01010101}
+	return Test{int32(bright), int32(dark), uint32(margin|1) * 0x01010101, uint32(lives) * 0x01010101}
 }
 
 // A Hit is the places, from At on, that an even number of tests has left.
@@ -36,32 +36,42 @@ func Sift(hits []Hit, cells []byte, tests []Test) []Hit {
 	return hits[:sift(hits, cells, tests)]
 }
 
-// siftPlain takes eight places at once, the even and the odd ones in 16-bit lanes.
+const topBits = 0x80 * lowBits
+
+// siftPlain takes eight places in each word.
 func siftPlain(hits []Hit, cells []byte, tests []Test) (n int) {
-	const tops = 0x80 * lowBits
+places:
 	for at := 0; at < len(hits)*Lanes; at += Lanes {
-		var places uint32
-		for part := 0; part < Lanes; part += 8 {
-			from, passed, alive := cells[at+part:], uint64(0), uint64(tops)
-			for i := 0; i < len(tests) && alive != 0; i += 2 {
-				passed += tests[i].passes(from) + tests[i+1].passes(from)
-				alive &= passed + uint64(uint8(tests[i+1].lives)+127-uint8(i+2))*lowBits
+		var a, b, c, d uint64 // tests passed
+		alive := [4]uint64{topBits, topBits, topBits, topBits}
+		for i := range tests {
+			t := &tests[i]
+			bright, dark := (*[Lanes]byte)(cells[at+int(t.bright):]), (*[Lanes]byte)(cells[at+int(t.dark):])
+			bar := uint64(127-uint8(t.margin)/2) * lowBits
+			a += passes(load(bright[:]), load(dark[:]), bar)
+			b += passes(load(bright[8:]), load(dark[8:]), bar)
+			c += passes(load(bright[16:]), load(dark[16:]), bar)
+			d += passes(load(bright[24:]), load(dark[24:]), bar)
+			if i%2 == 0 {
+				continue
 			}
-			places |= uint32(alive>>7*0x0102040810204080>>56) << part
+			spare := uint64(uint8(t.lives)+126-uint8(i)) * lowBits
+			if alive = [4]uint64{alive[0] & (a + spare), alive[1] & (b + spare), alive[2] & (c + spare), alive[3] & (d + spare)}; alive[0]|alive[1]|alive[2]|alive[3] == 0 {
+				continue places
+			}
 		}
-		if places != 0 {
-			hits[n] = Hit{int32(at), places}
-			n++
+		hits[n] = Hit{At: int32(at)}
+		for part, bits := range alive {
+			hits[n].Places |= uint32(bits>>7*0x0102040810204080>>56) << (8 * part)
 		}
+		n++
 	}
 	return n
 }
 
-// passes returns a 1 in each byte whose place passes.
-func (t *Test) passes(cells []byte) uint64 {
-	bright, dark := load(cells[t.bright:]), load(cells[t.dark:])
-	bias := (0x200 - 1 - uint64(uint8(t.margin))) * eachWord
-	even := bright&evenBytes + bias - dark&evenBytes
-	odd := bright>>8&evenBytes + bias - dark>>8&evenBytes
-	return even>>9&eachWord | odd>>1&(eachWord<<8)
+// passes returns a 1 in each byte whose place passes. Half of a difference fits
+// in a byte, where the difference does not.
+func passes(bright, dark, bar uint64) uint64 {
+	half := mean(bright, ^dark) // 128 and more where bright is greater
+	return half & (half&^topBits + bar) & topBits >> 7
 }

@@ -1,0 +1,182 @@
+package player
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"midwatch/internal/suite"
+	"midwatch/internal/vision"
+	"midwatch/internal/vision/ocr"
+)
+
+// A match is the answer to a look for a target, by whichever of its ways.
+type match struct {
+	vision.Match
+	said string // what was seen, where the search itself cannot tell
+}
+
+func (m match) detail() string { return cmp.Or(m.said, m.Detail()) }
+
+func (m match) in(box image.Rectangle) match {
+	m.Box = box
+	return m
+}
+
+// single reports whether the match can be acted on.
+func (m match) single() bool { return m.Found && len(m.Twins) == 0 }
+
+// A gaze says how to look for a target.
+type gaze struct {
+	reach vision.Reach
+	// any one place will do, so twins need not be looked for.
+	any bool
+	// last is where it was a moment ago, if that is known.
+	last image.Rectangle
+}
+
+// reach widens a search that began at start, once the target is overdue.
+func (p *Player) reach(start time.Time, within time.Duration) vision.Reach {
+	return time.Since(start) > min(p.limits.React, within)/2
+}
+
+// find looks for a target in the latest frame.
+func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) match {
+	if t.Index == 0 && t.Near == nil {
+		return p.search(ctx, t, g)
+	}
+	m := p.search(ctx, t, gaze{reach: g.reach})
+	if !m.Found {
+		return m
+	}
+	// A greyed copy keeps its turn, or its neighbour would be pressed for it.
+	copies := m.Copies
+	if copies == nil {
+		copies = []vision.Copy{{Box: m.Box}}
+	}
+	if t.Near == nil {
+		i := t.Index - 1
+		if t.Index < 0 {
+			i = len(copies) + t.Index
+		}
+		if i < 0 || i >= len(copies) {
+			return absent("it shows only %d times, and its index is %d", len(copies), t.Index)
+		}
+		return m.at(copies[i])
+	}
+	mark := p.find(ctx, t.Near, gaze{reach: g.reach})
+	switch {
+	case !mark.Found:
+		return absent("it is to be near %s, which was not found: %s", t.Near.Name, mark.detail())
+	case len(mark.Twins) > 0:
+		return absent("it is to be near %s, which shows in %d places", t.Near.Name, len(mark.Twins)+1)
+	}
+	return m.nearest(copies, mark.Box, t.Near.Name)
+}
+
+func absent(format string, args ...any) match {
+	return match{Match: vision.Match{Refusal: vision.Absent}, said: fmt.Sprintf(format, args...)}
+}
+
+// at narrows a match to one of its copies.
+func (m match) at(c vision.Copy) match {
+	if m.Box, m.Twins, m.Refusal, m.Found = c.Box, nil, c.Refusal, c.Refusal == vision.NotRefused; !m.Found {
+		m.said = fmt.Sprintf("there but dimmed or greyed at %d,%d", c.Box.Min.X, c.Box.Min.Y)
+	}
+	return m
+}
+
+// nearest picks among the copies that are in a row or a column with the mark: a
+// row that lacks its button must not borrow the next row's.
+func (m match) nearest(copies []vision.Copy, mark image.Rectangle, name string) match {
+	copies = slices.DeleteFunc(slices.Clone(copies), func(c vision.Copy) bool {
+		inRow, inColumn := c.Box.Min.Y < mark.Max.Y && mark.Min.Y < c.Box.Max.Y, c.Box.Min.X < mark.Max.X && mark.Min.X < c.Box.Max.X
+		return !inRow && !inColumn
+	})
+	if len(copies) == 0 {
+		return absent("it shows, but not in a row or a column with %s", name)
+	}
+	distance := func(c vision.Copy) int {
+		d := centre(c.Box).Sub(centre(mark))
+		return max(d.X, -d.X) + max(d.Y, -d.Y)
+	}
+	slices.SortStableFunc(copies, func(a, b vision.Copy) int { return distance(a) - distance(b) })
+	const rounding = 4
+	if m = m.at(copies[0]); len(copies) > 1 && distance(copies[1])-distance(copies[0]) <= rounding {
+		m.Twins = []image.Rectangle{copies[1].Box}
+	}
+	return m
+}
+
+// search tries a target's images in turn, and then its text.
+func (p *Player) search(ctx context.Context, t *suite.Target, g gaze) (best match) {
+	scout, screen := &p.sight.scout, cmp.Or(t.Screen, p.screen)
+	for i, picture := range t.Images {
+		q := vision.Query{Template: picture.Template, Screen: screen, Region: t.Region}
+		m := scout.Recheck(q, g.last)
+		switch {
+		case m.Found:
+		case g.any:
+			m = scout.Spot(q, g.reach)
+		default:
+			m = scout.Find(q, g.reach)
+		}
+		if m.Found {
+			p.lettered[t] = false
+			return match{Match: m}
+		}
+		if i == 0 || m.Veiled() && !best.Veiled() || m.Veiled() == best.Veiled() && m.Score > best.Score {
+			best.Match = m
+		}
+	}
+	// Reading is slow, and cannot tell a greyed label as an image can.
+	if t.Text == "" || len(t.Images) > 0 && (best.Veiled() || g.reach == vision.Usual && !p.lettered[t]) {
+		return best
+	}
+	read := p.read(ctx, t, vision.Query{Screen: screen, Region: t.Region}.Area(p.sight.frame.Rect))
+	if p.lettered[t] = p.lettered[t] || read.Found; !read.Found && len(t.Images) > 0 {
+		read.said = "as an image, " + best.detail() + "; as text, " + read.said
+	}
+	return read
+}
+
+func (p *Player) read(ctx context.Context, t *suite.Target, area image.Rectangle) match {
+	ctx, cancel := context.WithTimeout(ctx, p.limits.Find)
+	defer cancel()
+	read, err := p.sight.reader.Find(ctx, &p.sight.frame, ocr.Query{Text: t.Text, Language: t.Language, Area: area})
+	if err != nil {
+		p.sight.unread = err
+		return absent("the screen could not be read: %v", err)
+	}
+	m := match{Match: vision.Match{Found: read.Found, Box: read.Box, Twins: read.Twins, Score: read.Score}, said: read.Detail}
+	if read.Veiled {
+		m.Refusal = vision.Dimmed
+	} else if !read.Found {
+		m.Refusal = vision.Absent
+	}
+	if len(read.Twins) > 0 {
+		for _, box := range append([]image.Rectangle{read.Box}, read.Twins...) {
+			m.Copies = append(m.Copies, vision.Copy{Box: box})
+		}
+	}
+	return m
+}
+
+// Shows reports whether the target is in the latest frame.
+func (p *Player) Shows(ctx context.Context, t *suite.Target) bool {
+	return p.find(ctx, t, gaze{any: true}).Found
+}
+
+// Veiled reports whether the target is in the latest frame, but dimmed or greyed.
+func (p *Player) Veiled(ctx context.Context, t *suite.Target) bool {
+	return p.find(ctx, t, gaze{any: true}).Veiled()
+}
+
+// aim returns where input goes for a target that has been found.
+func (p *Player) aim(t *suite.Target, m match) image.Point {
+	by := vision.Query{Screen: cmp.Or(t.Screen, p.screen)}.Fit(p.sight.frame.Rect.Size()) * cmp.Or(m.Zoom, 1)
+	return p.inFrame(centre(m.Box).Add(image.Pt(int(float64(t.Offset.X)*by), int(float64(t.Offset.Y)*by))))
+}

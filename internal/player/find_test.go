@@ -1,0 +1,68 @@
+package player
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"strings"
+	"testing"
+
+	"midwatch/internal/suite"
+	"midwatch/internal/testgame/puppet"
+	"midwatch/internal/vision"
+)
+
+func pictured(t *testing.T, names ...string) (images []*suite.Image) {
+	for _, name := range names {
+		template, err := vision.NewTemplate(puppet.Picture(name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		images = append(images, &suite.Image{Template: template})
+	}
+	return images
+}
+
+func TestChoosingAmongEqualButtons(t *testing.T) {
+	// A shop of four rows. The second row's button is dimmed, and the last has none.
+	p := New(nil, &suite.Suite{}, nil)
+	frame := &p.sight.frame
+	*frame = *image.NewRGBA(image.Rect(0, 0, 640, 360))
+	paint(frame, frame.Rect, 60)
+	place := func(column, row int) image.Rectangle {
+		return image.Rect(0, 0, 96, 48).Add(image.Pt(40+400*column, 20+80*row))
+	}
+	for row, item := range []string{"play", "bag", "next", "quit"} {
+		draw.Draw(frame, place(0, row), puppet.Picture(item), image.Point{}, draw.Src)
+		if row < 3 {
+			draw.Draw(frame, place(1, row), puppet.Picture("buy"), image.Point{}, draw.Src)
+		}
+	}
+	draw.Draw(frame, place(1, 1), image.NewUniform(color.RGBA{A: 128}), image.Point{}, draw.Over)
+	p.sight.scout.Look(frame)
+
+	buy := pictured(t, "buy")
+	by := func(item string) *suite.Target { return &suite.Target{Name: item, Images: pictured(t, item)} }
+	for name, c := range map[string]struct {
+		target  suite.Target
+		at      image.Point
+		refusal string
+	}{
+		"no choice":        {target: suite.Target{Images: buy}, refusal: "2 equal matches"},
+		"the first":        {target: suite.Target{Images: buy, Index: 1}, at: centre(place(1, 0))},
+		"the dimmed one":   {target: suite.Target{Images: buy, Index: 2}, refusal: "dimmed"},
+		"the last":         {target: suite.Target{Images: buy, Index: -1}, at: centre(place(1, 2))},
+		"past the last":    {target: suite.Target{Images: buy, Index: 4}, refusal: "only 3 times"},
+		"by its item":      {target: suite.Target{Images: buy, Near: by("next")}, at: centre(place(1, 2))},
+		"a dimmed row":     {target: suite.Target{Images: buy, Near: by("bag")}, refusal: "dimmed"},
+		"a row with none":  {target: suite.Target{Images: buy, Near: by("quit")}, refusal: "not in a row"},
+		"an absent item":   {target: suite.Target{Images: buy, Near: by("close")}, refusal: "close, which was not found"},
+		"the second image": {target: suite.Target{Images: pictured(t, "close", "bag"), Offset: image.Pt(100, -5)}, at: centre(place(0, 1)).Add(image.Pt(100, -5))},
+		"its own screen":   {target: suite.Target{Images: buy, Screen: image.Pt(1280, 720), Region: image.Rect(800, 0, 1280, 160)}, at: centre(place(1, 0))},
+	} {
+		m := p.find(t.Context(), &c.target, gaze{})
+		if m.single() != (c.refusal == "") || !strings.Contains(m.detail(), c.refusal) || m.single() && p.aim(&c.target, m) != c.at {
+			t.Errorf("%s: %s, aimed at %v", name, m.detail(), p.aim(&c.target, m))
+		}
+	}
+}
