@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	legible = 0.6 // the confidence of a reading that is more than noise
 	near    = 0.5 // the likeness that earns a line a second look
 	misread = 0.7 // the likeness of a line that may well be the label, misread
 )
@@ -22,6 +23,15 @@ type sighting struct {
 	settled bool   // other styles would add nothing
 }
 
+func (s sighting) exact() bool { return s.equal && s.whole }
+
+func (m *memory) sightAll(lines []*line, want label, area image.Rectangle) (seen []sighting) {
+	for _, l := range lines {
+		seen = append(seen, m.sight(l, want, area)...)
+	}
+	return seen
+}
+
 // sight weighs all that a line has been read as. Readings that equal the label
 // must outweigh those that agree on something else, or else trying several
 // styles would turn an 8 into a 3 in the end.
@@ -30,6 +40,8 @@ func (m *memory) sight(l *line, want label, area image.Rectangle) []sighting {
 	var support float64
 	rivals := map[string]float64{}
 	readings, votes := 0, 0
+	// Numbers and short words have no spelling to betray a misreading.
+	risky := hasDigit(want.text) || len(want.long) < 3
 	for _, s := range styles() {
 		words, ok := m.recall(view{l, s})
 		if !ok {
@@ -48,7 +60,7 @@ func (m *memory) sight(l *line, want label, area image.Rectangle) []sighting {
 		if f := seen[0]; f.equal {
 			support += max(f.confidence, 0.3)
 			votes++
-		} else if f.confidence > 0.6 {
+		} else if f.confidence >= sure || risky && f.confidence > legible {
 			rivals[fold(quote(f.words))] += f.confidence
 		}
 		if best == nil || better(seen[0], best[0]) < 0 {
@@ -57,8 +69,6 @@ func (m *memory) sight(l *line, want label, area image.Rectangle) []sighting {
 	}
 	for i := range best {
 		s := &best[i]
-		// Numbers and short words have no spelling to betray a misreading.
-		risky := hasDigit(want.text) || len(want.long) < 3
 		plain := s.equal && s.likeness == 1 && s.confidence >= sure && !risky
 		s.settled = readings == len(styles()) || plain || s.likeness < near
 		s.equal = s.equal && (plain || votes >= 2 || s.likeness == 1 && len(want.long) >= longWord && !risky)
@@ -84,12 +94,12 @@ func better(a, b sighting) int {
 // cut kept: the "Level 3" of "Level 30".
 func (s sighting) partOf(o sighting) bool {
 	part, all := fold(s.read), fold(o.read)
-	return s.box.Overlaps(o.box) && o.confidence > 0.6 && len(all) > len(part) && strings.Contains(all, part) &&
+	return s.box.Overlaps(o.box) && o.confidence > legible && len(all) > len(part) && strings.Contains(all, part) &&
 		o.line.box.Dx() > s.line.box.Dx()+s.line.box.Dy()/3
 }
 
 // choose turns sightings into the answer.
-func choose(frame *image.RGBA, seen []sighting) Match {
+func choose(seen []sighting, veiled func(sighting) bool) Match {
 	if len(seen) == 0 {
 		return Match{Detail: "no text was read there"}
 	}
@@ -104,10 +114,13 @@ func choose(frame *image.RGBA, seen []sighting) Match {
 	if slices.ContainsFunc(seen, own) {
 		seen = slices.DeleteFunc(slices.Clone(seen), func(s sighting) bool { return !own(s) })
 	}
-	var boxes []image.Rectangle
+	var places, boxes []image.Rectangle // all, and those not veiled
 	var lit sighting
 	for _, s := range seen {
-		if s.equal && !slices.ContainsFunc(boxes, func(b image.Rectangle) bool { return centre(s.box).In(b) }) && !toneOf(frame, s.line, s.box).veiled() {
+		if s.equal && !slices.ContainsFunc(places, centre(s.box).In) {
+			if places = append(places, s.box); veiled(s) {
+				continue
+			}
 			if boxes = append(boxes, s.box); len(boxes) == 1 {
 				lit = s
 			}

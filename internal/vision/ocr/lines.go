@@ -47,7 +47,7 @@ func (s *spotter) spot(ctx context.Context, frame *image.RGBA) ([]*line, error) 
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for _, glyphs := range chain(slices.DeleteFunc(s.trace(c, frame.Rect), func(b blob) bool { return !b.glyph(frame.Rect) })) {
+		for _, glyphs := range chain(slices.DeleteFunc(s.trace(c, frame.Rect), func(b blob) bool { return !b.glyph(frame.Rect) && !b.dash() })) {
 			if l := measure(c, glyphs); l.clarity >= minClarity {
 				all = append(all, &l)
 			}
@@ -64,6 +64,11 @@ func (s *spotter) spot(ctx context.Context, frame *image.RGBA) ([]*line, error) 
 	return kept, nil
 }
 
+// resembles reports whether two lines could have the same words.
+func (l *line) resembles(o *line) bool {
+	return l.aspect() < 1.6*o.aspect() && o.aspect() < 1.6*l.aspect() && l.clarity > o.clarity/3
+}
+
 // rank favours several glyphs, since scenery lines up two by chance.
 func (l *line) rank() float64 { return l.clarity * min(max(float64(l.glyphs), l.aspect()), 5) }
 
@@ -75,55 +80,21 @@ func (s *spotter) split(frame *image.RGBA) {
 		pix, brightness, colour := frame.Pix[frame.PixOffset(frame.Rect.Min.X, y):], row(s.brightness, frame.Rect, y), row(s.colour, frame.Rect, y)
 		for x := range brightness {
 			r, g, b := int(pix[4*x]), int(pix[4*x+1]), int(pix[4*x+2])
-			brightness[x], colour[x] = uint8((77*r+150*g+29*b)>>8), uint8(max(r, g, b)-min(r, g, b))
+			brightness[x], colour[x] = uint8(luma(r, g, b)), uint8(max(r, g, b)-min(r, g, b))
 		}
 	}
 }
 
 func (b blob) glyph(frame image.Rectangle) bool {
 	w, h := b.box.Dx(), b.box.Dy()
-	bar := w > 2*h && b.runs < h*3/2
-	return h >= minHeight-1 && h <= max(frame.Dy()/4, 100) && w <= 12*h && !bar &&
+	return h >= minHeight-1 && h <= max(frame.Dy()/4, 100) && w <= 12*h && !b.dash() &&
 		b.area*7 >= w*h && b.depth >= 12 && b.sharpness() >= minSharpness
 }
 
-// chain groups neighbours of like height into rows.
-func chain(blobs []blob) [][]blob {
-	slices.SortFunc(blobs, func(a, b blob) int { return a.box.Min.X - b.box.Min.X })
-	type group struct {
-		box    image.Rectangle
-		glyphs []blob
-	}
-	var done [][]blob
-	var open []*group
-	for _, b := range blobs {
-		var best *group
-		bestFit := 0.4 // of the joint height, shared
-		open = slices.DeleteFunc(open, func(g *group) bool {
-			gap := b.box.Min.X - g.box.Max.X
-			if gap > g.box.Dy()*5/4 {
-				done = append(done, g.glyphs)
-				return true
-			}
-			shared := min(g.box.Max.Y, b.box.Max.Y) - max(g.box.Min.Y, b.box.Min.Y)
-			if shared*3 < 2*min(g.box.Dy(), b.box.Dy()) || gap < -g.box.Dy() {
-				return false
-			}
-			if fit := float64(shared) / float64(g.box.Union(b.box).Dy()); fit > bestFit {
-				best, bestFit = g, fit
-			}
-			return false
-		})
-		if best == nil {
-			best = new(group)
-			open = append(open, best)
-		}
-		best.box, best.glyphs = best.box.Union(b.box), append(best.glyphs, b)
-	}
-	for _, g := range open {
-		done = append(done, g.glyphs)
-	}
-	return done
+// dash reports a flat stroke, which may join two words but begins no line.
+func (b blob) dash() bool {
+	w, h := b.box.Dx(), b.box.Dy()
+	return w > 2*h && w > 3 && b.runs <= h*3/2
 }
 
 // measure rates a row: text stands on one baseline, in one ink, on clear ground.
@@ -149,6 +120,9 @@ func measure(c cut, glyphs []blob) line {
 		}
 		uneven += math.Abs(float64(g.depth - l.ink))
 		covered += float64(g.box.Dx())
+	}
+	if float64(sum.runs) < 0.7*covered {
+		return l // too few strokes for its width
 	}
 	n, sharpness := float64(len(glyphs)), sum.sharpness()
 	l.clarity = sharpness * min(1, standing/n+0.2) * max(0, 1-3*uneven/n/sharpness) *
@@ -183,5 +157,7 @@ func (l *line) repeats(better *line) bool {
 	}
 	return better.weight() > 2.5*l.weight() && better.glyphs > l.glyphs
 }
+
+func luma(r, g, b int) int { return (77*r + 150*g + 29*b) >> 8 }
 
 func size(r image.Rectangle) int { return r.Dx() * r.Dy() }

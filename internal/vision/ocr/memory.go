@@ -3,6 +3,7 @@ package ocr
 import (
 	"context"
 	"image"
+	"strings"
 )
 
 // remembered is how many readings a generation holds: some tens of screens.
@@ -24,6 +25,7 @@ type key struct {
 // forgotten.
 type memory struct {
 	language   string // of the present query
+	checked    string // languages known to be installed
 	young, old map[key][]word
 	processes  int
 }
@@ -59,6 +61,13 @@ func (m *memory) learn(ctx context.Context, views []view) error {
 	}
 	if len(pages) == 0 {
 		return nil
+	}
+	// Of several languages, tesseract passes over those that it lacks.
+	if strings.Contains(m.language, "+") && m.language != m.checked {
+		if err := Missing(ctx, m.language); err != nil {
+			return err
+		}
+		m.checked = m.language
 	}
 	m.processes++
 	readings, err := recognise(ctx, pages, m.language)

@@ -77,14 +77,22 @@ func (r *Reader) Find(ctx context.Context, frame *image.RGBA, q Query) (Match, e
 	// and the longer ones are read only if none of those has it.
 	letters := float64(len(want.long))
 	short := slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return l.aspect() > 1.3*letters+1 })
+	// If memory has it already, scenery that moved need not be read.
+	known := r.memory.sightAll(short, want, q.Area)
+	if i := slices.IndexFunc(known, sighting.exact); i >= 0 && !veiled(frame, known[i], r.lines) {
+		short = slices.DeleteFunc(short, func(l *line) bool {
+			_, read := r.memory.recall(view{l, styles()[0]})
+			return !read && !l.box.Overlaps(known[i].box) && !l.resembles(known[i].line)
+		})
+	}
 	seen, err := r.read(ctx, short, want, q.Area)
-	if err == nil && !slices.ContainsFunc(seen, func(s sighting) bool { return s.equal && s.whole }) {
+	if err == nil && !slices.ContainsFunc(seen, sighting.exact) {
 		seen, err = r.read(ctx, lines, want, q.Area)
 	}
 	if err != nil {
 		return Match{}, err
 	}
-	return choose(frame, seen), nil
+	return choose(seen, func(s sighting) bool { return veiled(frame, s, r.lines) }), nil
 }
 
 // look finds the frame's lines, unless it is the last frame again.
@@ -121,12 +129,6 @@ func (r *Reader) candidates(want label, area image.Rectangle) []*line {
 
 // read reads lines in the first style, and the doubtful ones in the others.
 func (r *Reader) read(ctx context.Context, lines []*line, want label, area image.Rectangle) ([]sighting, error) {
-	sight := func() (seen []sighting) {
-		for _, l := range lines {
-			seen = append(seen, r.memory.sight(l, want, area)...)
-		}
-		return seen
-	}
 	var views []view
 	for _, l := range lines {
 		views = append(views, view{l, styles()[0]})
@@ -134,7 +136,7 @@ func (r *Reader) read(ctx context.Context, lines []*line, want label, area image
 	if err := r.memory.learn(ctx, views); err != nil {
 		return nil, err
 	}
-	seen := sight()
+	seen := r.memory.sightAll(lines, want, area)
 	slices.SortStableFunc(seen, better)
 	views = nil
 	for _, s := range seen[:min(len(seen), maxSecondLooks)] {
@@ -148,5 +150,5 @@ func (r *Reader) read(ctx context.Context, lines []*line, want label, area image
 		return seen, nil
 	}
 	err := r.memory.learn(ctx, views)
-	return sight(), err
+	return r.memory.sightAll(lines, want, area), err
 }
