@@ -73,6 +73,11 @@ linters:
           files: ["**/internal/evidence/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/vision]
+        snapshot:
+          list-mode: lax
+          files: ["**/internal/snapshot/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/vision, midwatch/internal/record]
         rig:
           list-mode: lax
           files: ["**/internal/rig/**", "!$test"]
@@ -87,7 +92,7 @@ linters:
           list-mode: lax
           files: ["**/internal/runner/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/player]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player]
         doctor:
           list-mode: lax
           files: ["**/internal/doctor/**", "!$test"]

@@ -2,7 +2,7 @@ package event
 
 import "time"
 
-// An Event is one thing that happened in a run: an [Incident], a [Sample], the start or
+// An Event is one thing that happened in a run: an [Incident], a [Sample], a [Snapshot], the start or
 // end of a [Rest], or one of the types in this file.
 // The runner emits them, the record stores them, and views read the record.
 type Event interface{ event() }

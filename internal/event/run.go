@@ -8,6 +8,7 @@ type Run struct {
 	Cycles    []Cycle
 	Crashes   []Crash
 	Incidents []Incident
+	Snapshots []Snapshot
 	Pauses    []Pause
 	Samples   []Sample
 	Rests     []Rest

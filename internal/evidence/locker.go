@@ -47,6 +47,9 @@ func open(dir string, budget int64, space func(dir string) (disk, error)) *Locke
 	return l
 }
 
+// Dir returns the run's folder.
+func (l *Locker) Dir() string { return l.dir }
+
 // Close finishes writing, and tells what could not be kept and why.
 func (l *Locker) Close() error {
 	l.pictures.finish()

@@ -92,3 +92,12 @@ func (j *Journal) Discard(ctx context.Context) error {
 	err := j.commit(ctx, func(w *writer) { w.exec(`DELETE FROM orders WHERE id = ?`, j.ID) })
 	return errors.Join(err, j.Close(), os.RemoveAll(j.Dir))
 }
+
+// Kept returns a test of whether a file that the record names is in a run's
+// folder. A full disk or a kill may have kept it from being written.
+func Kept(dir string) func(path string) bool {
+	return func(path string) bool {
+		_, err := os.Stat(filepath.Join(dir, filepath.FromSlash(path)))
+		return err == nil
+	}
+}

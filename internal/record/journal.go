@@ -92,6 +92,8 @@ func (j *Journal) write(w *writer, e event.Event) {
 			micros(e.Took), micros(e.Setup), e.Abandoned, j.run, e.Cycle)
 	case event.Sample:
 		j.writeSample(w, e)
+	case event.Snapshot:
+		j.writeSnapshot(w, e)
 	case event.RestStarted:
 		w.exec(`INSERT INTO rests (run, began, why) VALUES (?, ?, ?)`, j.run, instant(e.At), e.Why)
 	case event.RestEnded:

@@ -73,6 +73,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r.each(`SELECT stopped, resumed FROM pauses WHERE run = ? ORDER BY n`,
 		func() { run.Pauses = append(run.Pauses, pause) }, (*instant)(&pause.From), (*instant)(&pause.Until))
 	r.vitals(&run)
+	r.snapshots(&run)
 	return run, r.err
 }
 

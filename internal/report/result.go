@@ -31,6 +31,7 @@ type Result struct {
 	Cycles     []cycleJSON     `json:"cycles"`
 	Crashes    []crashJSON     `json:"crashes"`
 	Incidents  []incidentJSON  `json:"incidents"`
+	Snapshots  []seriesJSON    `json:"snapshots"`
 	Warnings   []struct{}      `json:"warnings"`
 	Vitals     vitalsJSON      `json:"vitals"`
 	Gates      []gateJSON      `json:"gates"`
@@ -132,6 +133,7 @@ func withoutCycles(run event.Run, dir string) Result {
 		Cycles:     []cycleJSON{},
 		Crashes:    each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
 		Incidents:  each(run.Incidents, newIncidentJSON),
+		Snapshots:  newSnapshotsJSON(run, dir),
 		Warnings:   []struct{}{},
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
 		Vitals:     newVitalsJSON(run),

@@ -26,6 +26,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 		c.paragraph(10, crash.Detail+"\n")
 	}
 	c.incidents(run, dir)
+	c.snapshots(run, dir)
 
 	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
 	headline := c.paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
@@ -44,6 +45,9 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.fact("Taps", taps(run))
 	if n := len(run.Incidents); n > 0 {
 		c.fact("Incidents", fmt.Sprintf("%d, which %s", n, cause(run.Incidents).cost()))
+	}
+	if len(run.Snapshots) > 0 {
+		c.fact("Snapshots", snapshotCounts(run))
 	}
 	c.vitals(run)
 	c.fact("Not measured", strings.Join(unmeasured(run), "; "))

@@ -31,6 +31,7 @@ func unmeasured(run event.Run) []string {
 	if n := run.Count(event.LogLost); n > 0 {
 		out = append(out, "the game's log, which was lost for "+verdict.Count(n, "result", "results"))
 	}
+	out = append(out, uncompared(run)...)
 	if n := len(run.Pauses); n > 0 {
 		out = append(out, fmt.Sprintf("%v during which the run lay stopped (resumed %s)", rounded(paused(run)), verdict.Count(n, "time", "times")))
 	}

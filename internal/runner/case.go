@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"image"
 	"time"
 
 	"midwatch/internal/event"
@@ -69,8 +70,15 @@ func (c *cycle) keepFrame(result *event.Result, label string, trouble bool) {
 		worth = evidence.Trouble
 	}
 	if frame := c.player.Frame(); frame != nil {
-		if path := c.Evidence.Picture(c.n, c.Suite.Secrets.Mask(result.Case+"-"+label), worth, frame); path != "" {
-			result.Pictures = append(result.Pictures, path)
-		}
+		c.keep(result, label, worth, frame)
 	}
+}
+
+// keep adds a picture to a result, and returns its path, or "" if there is no room.
+func (c *cycle) keep(result *event.Result, label string, worth evidence.Worth, picture *image.RGBA) string {
+	path := c.Evidence.Picture(c.n, c.Suite.Secrets.Mask(result.Case+"-"+label), worth, picture)
+	if path != "" {
+		result.Pictures = append(result.Pictures, path)
+	}
+	return path
 }

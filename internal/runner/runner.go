@@ -13,6 +13,7 @@ import (
 	"midwatch/internal/gamelog"
 	"midwatch/internal/player"
 	"midwatch/internal/rig"
+	"midwatch/internal/snapshot"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
@@ -58,6 +59,7 @@ type runner struct {
 	witness *witness
 	game    game
 	atlas   atlas
+	album   *snapshot.Album
 	gates   event.Gates
 	vitals  event.Vitals // as last read
 
@@ -78,9 +80,12 @@ func Run(ctx context.Context, c Config) error {
 	defer r.halt(nil)
 	r.night, r.gates = ctx, c.Suite.GatesOn(c.Platform)
 
+	r.album = snapshot.NewAlbum(snapshot.Shelf{Suite: c.Suite.Dir, Platform: c.Platform})
+
 	first := 1
 	if c.Resumed != nil {
 		first, r.gates = first+len(c.Resumed.Cycles), c.Resumed.Gates
+		r.album.Resume(ctx, *c.Resumed, c.Evidence.Dir())
 	} else {
 		r.emit(ctx, r.started())
 	}

@@ -82,14 +82,3 @@ func (t *turn) branch(ctx context.Context, a suite.If) error {
 	t.arm()
 	return nil
 }
-
-func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
-	ctx, done := t.whileRunning(ctx)
-	defer done()
-	if err := t.player.Settle(ctx); err != nil && !errors.Is(err, errEnded) {
-		return err
-	}
-	t.unseen = false
-	t.keepFrame(&t.result, a.Name, false)
-	return nil
-}

@@ -39,6 +39,7 @@ type turn struct {
 	shared    *Finding // the first claim whose line went elsewhere
 	missed    *Claim   // the claim that ended it
 	failedOn  *Claim   // missed, once that has been reported as anchor_missing
+	differs   bool     // a snapshot does, from its reference
 
 	verdict *Finding // once it has ended
 	notes   string   // sentences that follow the verdict's detail
@@ -172,7 +173,10 @@ func (l *Ledger) End(stop *Finding) Finding {
 		stop = l.miss(t.missed) // its line may have come since
 	}
 	f := cmp.Or(l.Alarm(), stop, l.blindBan(), t.shared, t.pass())
-	if f == nil {
+	if f == nil && t.differs {
+		f = Findingf(event.ScreenDiffers, "Every step ran, but the screen is not as approved. "+
+			"Look at the marked picture; report it, or accept it with `midwatch approve`.").on(event.ScreenProof)
+	} else if f == nil {
 		f = Findingf(event.ScreenOnly, "Every step ran, but the case has no expect, so only the screen was kept. "+
 			"Look at the picture, or add an expect so that the log can judge it.").on(event.ScreenProof)
 	}

@@ -100,6 +100,23 @@ CREATE TABLE incidents (
 ) STRICT;
 CREATE INDEX incidents_by_run ON incidents (run);
 
+CREATE TABLE snapshots (
+    n          INTEGER PRIMARY KEY,
+    run        INTEGER NOT NULL,
+    cycle      INTEGER NOT NULL,
+    case_id    TEXT    NOT NULL,
+    name       TEXT    NOT NULL,
+    width      INTEGER NOT NULL,
+    height     INTEGER NOT NULL,
+    lookalikes INTEGER NOT NULL, -- the number of its group
+    flags      TEXT    NOT NULL, -- one a line
+    uncompared TEXT    NOT NULL, -- why; empty if it was compared with a reference
+    picture    TEXT    NOT NULL, -- under the run's folder; empty if not kept
+    marked     TEXT    NOT NULL,
+    FOREIGN KEY (run, cycle) REFERENCES cycles
+) STRICT;
+CREATE INDEX snapshots_by_run ON snapshots (run);
+
 CREATE TABLE pauses (
     n       INTEGER PRIMARY KEY,
     run     INTEGER NOT NULL REFERENCES runs,

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"midwatch/internal/event"
+	"midwatch/internal/record"
+	"midwatch/internal/verdict"
+)
+
+type seriesJSON struct {
+	Case   string           `json:"case"`
+	Name   string           `json:"name"`
+	Groups []lookalikesJSON `json:"groups"`
+}
+
+type lookalikesJSON struct {
+	Group      int          `json:"group"`
+	Count      int          `json:"count"`
+	Cycles     []int        `json:"cycles"`
+	Size       [2]int       `json:"size"`
+	Flags      []event.Flag `json:"flags"`
+	Uncompared string       `json:"uncompared"`
+	Picture    string       `json:"picture"`
+	Marked     string       `json:"marked"`
+}
+
+func newSnapshotsJSON(run event.Run, dir string) []seriesJSON {
+	return each(run.Series(), func(s event.Series) seriesJSON {
+		return seriesJSON{s.Case, s.Name, each(s.Groups, func(g event.Lookalikes) lookalikesJSON {
+			shown := g.Shown(record.Kept(dir))
+			return lookalikesJSON{
+				Group: shown.Group, Count: len(g), Cycles: slices.Compact(each(g, func(s event.Snapshot) int { return s.Cycle })),
+				Size: [2]int{shown.Size.X, shown.Size.Y}, Flags: append([]event.Flag{}, shown.Flags...),
+				Uncompared: shown.Uncompared, Picture: shown.Picture, Marked: shown.Marked,
+			}
+		})}
+	})
+}
+
+// snapshots lists the groups to look at: those that are flagged, and then the
+// odd ones out among those with no reference.
+func (c console) snapshots(run event.Run, dir string) {
+	var flagged, odd []event.Lookalikes
+	for _, s := range run.Series() {
+		for i, g := range s.Groups {
+			if len(g[0].Flags) > 0 {
+				flagged = append(flagged, g)
+			} else if i > 0 && g[0].Uncompared != "" && len(s.Groups[0][0].Flags) == 0 {
+				odd = append(odd, g)
+			}
+		}
+	}
+	all, label := append(flagged, odd...), c.paint(event.Evidence, "SNAPSHOT")
+	for _, g := range all[:min(len(all), mostGroups)] {
+		shown := g.Shown(record.Kept(dir))
+		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d)\n", label, Plain(seriesName(shown)),
+			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), verdict.Count(len(g), "time", "times"), shown.Group, g[0].Cycle))
+		if picture := cmp.Or(shown.Marked, shown.Picture); picture != "" {
+			c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, picture)) + "\n")
+		} else {
+			c.paragraph(10, "No picture of it was kept.")
+		}
+	}
+	if more := len(all) - mostGroups; more > 0 {
+		c.print(fmt.Sprintf("%s  %d more are in result.json\n", label, more))
+	}
+	if len(all) > 0 {
+		c.paragraph(10, "If a look is right, accept it with `midwatch approve --case ID --name NAME --group N`.\n")
+	}
+}
+
+func seriesName(s event.Snapshot) string { return s.Case + "/" + s.Name }
+
+// snapshotCounts says how the run's snapshots came out.
+func snapshotCounts(run event.Run) string {
+	groups, compared, flagged := 0, 0, 0
+	for _, s := range run.Series() {
+		groups += len(s.Groups)
+	}
+	for _, s := range run.Snapshots {
+		if s.Uncompared == "" {
+			compared++
+		}
+		flagged += min(len(s.Flags), 1)
+	}
+	return fmt.Sprintf("%d in %s of look-alikes; %d compared with a reference, %d flagged",
+		len(run.Snapshots), verdict.Count(groups, "group", "groups"), compared, flagged)
+}
+
+// uncompared names the snapshots that no reference was held against, by reason.
+func uncompared(run event.Run) (out []string) {
+	var reasons []string
+	names := map[string][]string{}
+	for _, s := range run.Snapshots {
+		if why := s.Uncompared; why != "" && !slices.Contains(names[why], seriesName(s)) {
+			if names[why] == nil {
+				reasons = append(reasons, why)
+			}
+			names[why] = append(names[why], seriesName(s))
+		}
+	}
+	for _, why := range reasons {
+		out = append(out, fmt.Sprintf("drift in %s (%s: see `midwatch approve`)", some(names[why]), why))
+	}
+	return out
+}

@@ -1,0 +1,82 @@
+package drift
+
+const (
+	// scattered is the number of separate differences that speaks for animation.
+	// A fault is in a place or two.
+	scattered = 4
+	// youngGroup is the size below which a group cannot yet know what moves.
+	youngGroup = 4
+)
+
+// A Group is pictures that look alike. It learns what moves from its members,
+// and keeps about 350 kB however many they are.
+type Group struct {
+	study     *study
+	reference *Reference
+	surprises int // members that differed when they joined
+}
+
+// NewGroup starts a group with its first picture.
+func NewGroup(first *Look) *Group {
+	return &Group{study: newStudy(first), reference: newReference(first, make(set, first.cells()), nil)}
+}
+
+// Add makes a picture of the group's size a member.
+func (g *Group) Add(l *Look) { g.add(l, g.reference.differences(l).count() > 0) }
+
+func (g *Group) add(l *Look, surprise bool) {
+	if surprise {
+		g.surprises++
+	}
+	g.study.add(l)
+	// A large group has little left to learn.
+	if n := g.study.looks; surprise || n <= fewLooks || n%fewLooks == 0 {
+		g.reference = newReference(g.study.first, g.study.moves(), nil)
+	}
+}
+
+// restless reports whether most members brought something new.
+func (g *Group) restless() bool { return 2*g.surprises >= g.study.looks }
+
+// sameScene reports whether a picture has at least a fifth of the group's still edges.
+func (g *Group) sameScene(l *Look) bool {
+	r, edges, kept := g.reference, 0, 0
+	for i := 1; i < len(r.tones); i++ {
+		if r.roles[i] < moving && r.tones[i].distance(r.tones[i-1]) >= edge {
+			if edges++; max(r.tones[i].distance(l.tones[i]), r.tones[i-1].distance(l.tones[i-1])) <= tolerance {
+				kept++
+			}
+		}
+	}
+	return 5*kept >= edges
+}
+
+// Join adds a picture to the group that it looks like, and returns its index, or
+// -1 if there is none. With force, the nearest will do. The groups are of the
+// picture's size.
+func Join(groups []*Group, l *Look, force bool) int {
+	differences, nearest, unrepeated := make([]set, len(groups)), -1, len(groups) > 1
+	for i, g := range groups {
+		if differences[i] = g.reference.differences(l); differences[i].count() == 0 {
+			g.add(l, false)
+			return i
+		}
+		if nearest < 0 || differences[i].count() < differences[nearest].count() {
+			nearest = i
+		}
+		unrepeated = unrepeated && g.study.looks == 1
+	}
+	for i, g := range groups {
+		// A screen that has not looked the same twice is animated too.
+		animated := unrepeated || g.restless() || g.study.looks < youngGroup && len(l.patches(differences[i])) >= scattered
+		if animated && g.sameScene(l) {
+			g.add(l, true)
+			return i
+		}
+	}
+	if !force || nearest < 0 {
+		return -1
+	}
+	groups[nearest].add(l, true)
+	return nearest
+}
