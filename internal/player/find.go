@@ -34,6 +34,9 @@ type gaze struct {
 	reach vision.Reach
 	// any one place will do, so twins need not be looked for.
 	any bool
+	// landmark is set for a target that is only measured from. Like one of which any
+	// place will do, it is not acted on, so its text may be a part of a line.
+	landmark bool
 	// last is where it was a moment ago, if that is known.
 	last image.Rectangle
 }
@@ -48,7 +51,7 @@ func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) match {
 	if t.Index == 0 && t.Near == nil {
 		return p.search(ctx, t, g)
 	}
-	m := p.search(ctx, t, gaze{reach: g.reach})
+	m := p.search(ctx, t, gaze{reach: g.reach, landmark: g.any || g.landmark})
 	if !m.Found {
 		return m
 	}
@@ -67,7 +70,7 @@ func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) match {
 		}
 		return m.at(copies[i])
 	}
-	mark := p.find(ctx, t.Near, gaze{reach: g.reach})
+	mark := p.find(ctx, t.Near, gaze{reach: g.reach, landmark: true})
 	switch {
 	case !mark.Found:
 		return absent("it is to be near %s, which was not found: %s", t.Near.Name, mark.detail())
@@ -136,17 +139,19 @@ func (p *Player) search(ctx context.Context, t *suite.Target, g gaze) (best matc
 	if t.Text == "" || len(t.Images) > 0 && (best.Veiled() || g.reach == vision.Usual && !p.lettered[t]) {
 		return best
 	}
-	read := p.read(ctx, t, vision.Query{Screen: screen, Region: t.Region}.Area(p.sight.frame.Rect))
+	read := p.read(ctx, ocr.Query{
+		Text: t.Text, Language: t.Language, Area: vision.Query{Screen: screen, Region: t.Region}.Area(p.sight.frame.Rect), Part: g.any || g.landmark,
+	})
 	if p.lettered[t] = p.lettered[t] || read.Found; !read.Found && len(t.Images) > 0 {
 		read.said = "as an image, " + best.detail() + "; as text, " + read.said
 	}
 	return read
 }
 
-func (p *Player) read(ctx context.Context, t *suite.Target, area image.Rectangle) match {
+func (p *Player) read(ctx context.Context, q ocr.Query) match {
 	ctx, cancel := context.WithTimeout(ctx, p.limits.Find)
 	defer cancel()
-	read, err := p.sight.reader.Find(ctx, &p.sight.frame, ocr.Query{Text: t.Text, Language: t.Language, Area: area})
+	read, err := p.sight.reader.Find(ctx, &p.sight.frame, q)
 	if err != nil {
 		p.sight.unread = err
 		return absent("the screen could not be read: %v", err)

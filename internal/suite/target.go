@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
+
+	"midwatch/internal/vision/ocr"
 )
 
 func (l *loader) declareTargets(n *node) {
@@ -70,7 +70,7 @@ func (l *loader) targetFields(t *Target, n *node) {
 func (l *loader) screenOf(t *Target) image.Point { return cmp.Or(t.Screen, l.suite.Screen) }
 
 func (l *loader) useText(t *Target, n *node) {
-	if t.Text = l.name(n); t.Text != "" && !strings.ContainsFunc(t.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
+	if t.Text = l.name(n); t.Text != "" && ocr.Check(t.Text) != nil {
 		l.fail(n.Position, "the text has no letter or digit to be read by", "Use an image of it.")
 	}
 	t.Position, l.suite.texts = n.Position, append(l.suite.texts, t)

@@ -99,7 +99,7 @@ func (s sighting) partOf(o sighting) bool {
 }
 
 // choose turns sightings into the answer.
-func choose(seen []sighting, veiled func(sighting) bool) Match {
+func choose(seen []sighting, part bool, veiled func(sighting) bool) Match {
 	if len(seen) == 0 {
 		return Match{Detail: "no text was read there"}
 	}
@@ -136,12 +136,15 @@ func choose(seen []sighting, veiled func(sighting) bool) Match {
 		}
 		return m
 	}
+	if !lit.whole && !part {
+		return Match{Box: lit.box, Score: lit.likeness, Detail: fmt.Sprintf("it is only a part of %q, at %s", lit.read, corner(lit.box))}
+	}
 	readingOrder(boxes)
-	m := Match{Found: true, Box: boxes[0], Score: lit.likeness, Within: !lit.whole, Detail: "found at " + corner(boxes[0])}
+	m := Match{Found: true, Box: boxes[0], Score: lit.likeness, Detail: "found at " + corner(boxes[0])}
 	if len(boxes) > 1 {
 		m.Twins = boxes[1:]
 		m.Detail += fmt.Sprintf(", the first of %d equal matches", len(boxes))
-	} else if m.Within {
+	} else if !lit.whole {
 		m.Detail += fmt.Sprintf(", within %q", lit.read)
 	}
 	return m

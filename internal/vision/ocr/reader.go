@@ -22,6 +22,7 @@ type Query struct {
 	Text     string
 	Language string          // as tesseract names it, such as "deu+eng"; "eng" if empty
 	Area     image.Rectangle // in frame pixels, holding the label's centre; the whole frame if empty
+	Part     bool            // it may be a part of a longer line, if no line is just the label
 }
 
 // A Match is the answer to a [Query].
@@ -32,7 +33,6 @@ type Match struct {
 	Score  float64           // 0 to 1: how much of the label was read
 	Detail string            // a clause that says what was seen
 	Veiled bool              // refused because the label is there but dimmed
-	Within bool              // found only as a part of a longer line
 }
 
 // A Reader finds labels, and remembers what it has read. Its zero value is
@@ -92,7 +92,7 @@ func (r *Reader) Find(ctx context.Context, frame *image.RGBA, q Query) (Match, e
 	if err != nil {
 		return Match{}, err
 	}
-	return choose(seen, func(s sighting) bool { return veiled(frame, s, r.lines) }), nil
+	return choose(seen, q.Part, q.Part, func(s sighting) bool { return veiled(frame, s, r.lines) }), nil
 }
 
 // look finds the frame's lines, unless it is the last frame again.

@@ -81,12 +81,15 @@ func TestFindsLabelsInAnyInk(t *testing.T) {
 		"begin":       s.plain(0, 4, "Tap here to begin!"),
 		"7":           s.plain(1, 4, "7"),
 	} {
-		if m := s.find(r, Query{Text: text}); !m.Found || !m.Box.In(cell) || m.Twins != nil || m.Within != (text == "begin") {
+		if m := s.find(r, Query{Text: text, Part: text == "begin"}); !m.Found || !m.Box.In(cell) || m.Twins != nil {
 			t.Errorf("%q in %v: %+v", text, cell, m)
 		}
 	}
+	if m := s.find(r, Query{Text: "begin"}); m.Found || !strings.Contains(m.Detail, "only a part") {
+		t.Errorf("a word of a sentence is no button: %+v", m)
+	}
 	for _, text := range []string{"Level 3", "Level 80", "Option", "Continued", "Stop", "Lead", "1"} {
-		if m := s.find(r, Query{Text: text}); m.Found || m.Veiled || !strings.Contains(m.Detail, "reads") {
+		if m := s.find(r, Query{Text: text, Part: true}); m.Found || m.Veiled || !strings.Contains(m.Detail, "reads") {
 			t.Errorf("%q is not there: %+v", text, m)
 		}
 	}
