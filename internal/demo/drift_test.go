@@ -16,7 +16,6 @@ import (
 	"midwatch/internal/engine"
 	"midwatch/internal/event"
 	"midwatch/internal/snapshot"
-	"midwatch/internal/vision/drift"
 )
 
 // A scene is one of the demo's snapshots, with places to damage in it.
@@ -88,6 +87,10 @@ func (s studio) damages() map[string]func() image.Rectangle {
 	}
 }
 
+// enough is a span of moments that shows all the scenery move. A shorter one is
+// measured, as the limit of the method.
+const enough = time.Second
+
 type driftScore struct {
 	snapshots, alarms, damaged, caught, groups int
 	took                                       time.Duration
@@ -118,8 +121,9 @@ func (score *driftScore) night(tb testing.TB, s studio, seed uint64, span time.D
 		score.took += time.Since(start)
 		if score.snapshots++; len(seen.Flags) > 0 || seen.Uncompared != "" {
 			score.alarms++
-			tb.Errorf("%s, cycle %d: false alarm %v %s at %v", s.name, cycle, seen.Flags, seen.Uncompared, seen.Boxes)
-			save(tb, filepath.Join(tb.ArtifactDir(), s.name+".png"), drift.Mark(s.frame, seen.Boxes))
+			if span >= enough {
+				tb.Errorf("%s, cycle %d: false alarm %v %s at %v", s.name, cycle, seen.Flags, seen.Uncompared, seen.Boxes)
+			}
 		}
 	})
 	score.groups += groups
@@ -147,12 +151,12 @@ func save(tb testing.TB, path string, img image.Image) {
 }
 
 func TestDriftInTheAnimatedWorld(t *testing.T) {
-	new(driftScore).night(t, scenes()[1].open(), 1, time.Second, 10)
+	new(driftScore).night(t, scenes()[1].open(), 1, enough, 10)
 }
 
-// BenchmarkDrift fails on any false alarm or missed damage.
+// BenchmarkDrift fails on missed damage and, given enough to learn from, on any false alarm.
 func BenchmarkDrift(b *testing.B) {
-	for _, span := range []time.Duration{time.Second, time.Minute} {
+	for _, span := range []time.Duration{enough / 10, enough, time.Minute} {
 		b.Run(fmt.Sprint("learned within ", span), func(b *testing.B) {
 			var score driftScore
 			for seed := uint64(0); b.Loop(); seed++ {

@@ -70,7 +70,8 @@ func (c console) snapshots(run event.Run, dir string) {
 		c.print(fmt.Sprintf("%s  %d more are in result.json\n", label, more))
 	}
 	if len(all) > 0 {
-		c.paragraph(10, "If a look is right, accept it with `midwatch approve --case ID --name NAME --group N`.\n")
+		c.paragraph(10, "If a look is right, accept it with `midwatch approve --case ID --name NAME --group N`.")
+		c.print("\n")
 	}
 }
 

@@ -1,7 +1,9 @@
 package drift
 
+import "image"
+
 const (
-	// scattered is the number of separate differences that speaks for animation.
+	// scattered is the number of separate changes that speaks for animation.
 	// A fault is in a place or two.
 	scattered = 4
 	// youngGroup is the size below which a group cannot yet know what moves.
@@ -13,7 +15,8 @@ const (
 type Group struct {
 	study     *study
 	reference *Reference
-	surprises int // members that differed when they joined
+	surprises int  // members that differed when they joined
+	wild      bool // its animation keeps to no rule
 }
 
 // NewGroup starts a group with its first picture.
@@ -41,14 +44,47 @@ func (g *Group) restless() bool { return 2*g.surprises >= g.study.looks }
 // sameScene reports whether a picture has at least a fifth of the group's still edges.
 func (g *Group) sameScene(l *Look) bool {
 	r, edges, kept := g.reference, 0, 0
-	for i := 1; i < len(r.tones); i++ {
-		if r.roles[i] < moving && r.tones[i].distance(r.tones[i-1]) >= edge {
+	for i := range r.tones {
+		if r.roles[i] < moving && r.edgeAt(i) {
 			if edges++; max(r.tones[i].distance(l.tones[i]), r.tones[i-1].distance(l.tones[i-1])) <= tolerance {
 				kept++
 			}
 		}
 	}
 	return 5*kept >= edges
+}
+
+// stirred reports whether changes are scattered over a third of the screen.
+func stirred(l *Look, changes set) bool {
+	patches := l.patches(changes)
+	var all image.Rectangle
+	for _, p := range patches {
+		all = all.Union(p)
+	}
+	return len(patches) >= scattered && 3*all.Dx()*all.Dy() >= l.cells()
+}
+
+// vanished reports whether something among the differences is in one picture
+// and not in the other. What only moves takes its colours along.
+func vanished(from, to *Look, differences, changes set) bool {
+	var colours palette
+	for i, in := range changes {
+		if in {
+			colours.add(to.tones[i])
+		}
+	}
+	colours.widen()
+	return from.dense(from.where(func(i int) bool { return differences[i] && !colours.has(from.tones[i]) }), 6, 14).count() > 0
+}
+
+// animates reports whether a picture's differences are the group's own motion.
+func (g *Group) animates(l *Look, differences set) bool {
+	if g.study.looks >= youngGroup && !g.restless() && !g.reference.teems(l) || !g.sameScene(l) {
+		return false
+	}
+	first := g.study.first
+	changes := changed(first, l)
+	return g.wild || (g.restless() || stirred(l, changes)) && !vanished(first, l, differences, changes) && !vanished(l, first, differences, changes)
 }
 
 // Join adds a picture to the group that it looks like, and returns its index, or
@@ -67,12 +103,14 @@ func Join(groups []*Group, l *Look, force bool) int {
 		unrepeated = unrepeated && g.study.looks == 1
 	}
 	for i, g := range groups {
-		// A screen that has not looked the same twice is animated too.
-		animated := unrepeated || g.restless() || g.study.looks < youngGroup && len(l.patches(differences[i])) >= scattered
-		if animated && g.sameScene(l) {
+		if g.animates(l, differences[i]) {
 			g.add(l, true)
 			return i
 		}
+	}
+	// A screen that has not looked the same twice is animated too.
+	if unrepeated && groups[nearest].sameScene(l) {
+		groups[nearest].wild, force = true, true
 	}
 	if !force || nearest < 0 {
 		return -1

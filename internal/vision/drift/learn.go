@@ -20,9 +20,17 @@ func newStudy(first *Look) *study {
 
 // changed returns the cells that differ by more than the capture's own noise.
 func changed(a, b *Look) set {
-	noise := 3
-	if exact := a.where(func(i int) bool { return a.tones[i] == b.tones[i] }); exact.count() < a.cells()/4 {
-		noise = tolerance * 2 / 3
+	// A lossless capture repeats some edges exactly, however much moves.
+	noise, edges, exact := 3, 0, 0
+	for i, t := range a.tones {
+		if a.edgeAt(i) {
+			if edges++; t == b.tones[i] && a.tones[i-1] == b.tones[i-1] {
+				exact++
+			}
+		}
+	}
+	if 10*exact < edges {
+		noise = tolerance
 	}
 	return a.where(func(i int) bool { return a.tones[i].distance(b.tones[i]) > noise })
 }

@@ -70,8 +70,8 @@ func addRow(sums []uint64, pix []byte) {
 	}
 }
 
-// Size is that of the picture.
-func (l *Look) Size() image.Point { return l.size }
+// edgeAt reports whether an edge parts a cell from the one before it.
+func (l *Look) edgeAt(i int) bool { return i > 0 && l.tones[i].distance(l.tones[i-1]) >= edge }
 
 // boxes returns the pixels that the patches of a set cover.
 func (l *Look) boxes(s set) []image.Rectangle {

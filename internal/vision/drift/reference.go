@@ -57,27 +57,41 @@ func (r *Reference) Compare(l *Look) (differences []image.Rectangle, ok bool) {
 }
 
 func (r *Reference) differences(l *Look) set {
-	changed, foreign := make(set, r.cells()), make(set, r.cells())
+	lost, foreign := make(set, r.cells()), make(set, r.cells())
 	for i, t := range l.tones {
 		if t == r.tones[i] || t.distance(r.tones[i]) <= tolerance {
 			continue
 		}
 		switch r.roles[i] {
 		case still:
-			changed[i] = true
+			lost[i] = true
 		case rim:
-			changed[i], foreign[i] = r.lostEdge(l, i), !r.palette.has(t)
+			lost[i], foreign[i] = r.lostEdge(l, i), !r.palette.has(t)
 		case moving:
 			foreign[i] = !r.palette.has(t)
 		case ignored:
 		}
 	}
 	// A caret or a spark fills less of its square than the smallest icon does.
-	changed = r.dense(changed, 6, 14)
-	for i, in := range r.dense(foreign, 10, 70) {
-		changed[i] = changed[i] || in
+	if lost = r.dense(lost, 6, 14); slices.Contains(lost, true) && r.teems(l) {
+		lost = r.dense(lost, 8, 30)
 	}
-	return changed
+	for i, in := range r.dense(foreign, 10, 70) {
+		lost[i] = lost[i] || in
+	}
+	return lost
+}
+
+// teems reports whether small things stir all over what was taken for still:
+// traffic or weather that the reference's few cycles did not show.
+func (r *Reference) teems(l *Look) bool {
+	const speck, many = 8, 12
+	stirs := changed(r.Look, l)
+	for i := range stirs {
+		stirs[i] = stirs[i] && r.roles[i] == still
+	}
+	specks := slices.DeleteFunc(r.patches(stirs), func(p image.Rectangle) bool { return max(p.Dx(), p.Dy()) > speck })
+	return len(specks) >= many
 }
 
 // lostEdge reports whether an edge between a cell and a still neighbour has
