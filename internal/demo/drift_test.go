@@ -77,11 +77,11 @@ func (s studio) damages() map[string]func() image.Rectangle {
 			return s.icon
 		},
 		"swapped texture": func() image.Rectangle {
-			draw.Draw(f, s.texture, f, s.icon.Min, draw.Src)
+			draw.Draw(f, s.texture, f.SubImage(f.Rect), s.icon.Min, draw.Src)
 			return s.texture
 		},
 		"shifted panel": func() image.Rectangle {
-			draw.Draw(f, s.panel.Sub(image.Pt(8, 0)), f, s.panel.Min, draw.Src)
+			draw.Draw(f, s.panel.Sub(image.Pt(8, 0)), f.SubImage(s.panel), s.panel.Min, draw.Src)
 			return s.panel
 		},
 	}

@@ -55,7 +55,7 @@ func (c console) snapshots(run event.Run, dir string) {
 			}
 		}
 	}
-	all, label := append(flagged, odd...), c.paint(event.Evidence, "SNAPSHOT")
+	all, label := slices.Concat(flagged, odd), c.paint(event.Evidence, "SNAPSHOT")
 	for _, g := range all[:min(len(all), mostGroups)] {
 		shown := g.Shown(record.Kept(dir))
 		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d)\n", label, Plain(seriesName(shown)),

@@ -76,7 +76,9 @@ func damages() map[string]func(*image.RGBA) {
 	return map[string]func(*image.RGBA){
 		"missing icon":    func(img *image.RGBA) { fill(img, icon, slate) },
 		"swapped texture": func(img *image.RGBA) { texture(img, icon, 99) },
-		"shifted panel":   func(img *image.RGBA) { draw.Draw(img, panel.Add(image.Pt(6, 0)), img, panel.Min, draw.Src) },
+		"shifted panel": func(img *image.RGBA) {
+			draw.Draw(img, panel.Add(image.Pt(6, 0)), img.SubImage(panel), panel.Min, draw.Src)
+		},
 	}
 }
 
