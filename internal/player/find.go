@@ -41,25 +41,24 @@ type gaze struct {
 	last image.Rectangle
 }
 
-// reach widens a search that began at start, once the target is overdue.
-func (p *Player) reach(start time.Time, within time.Duration) vision.Reach {
-	return time.Since(start) > min(p.limits.React, within)/2
+// overdue widens a search that began at start, as its time runs out. Any sooner,
+// a heading could be taken for a button that is only late.
+func (p *Player) overdue(start time.Time, within time.Duration) vision.Reach {
+	return time.Since(start) > min(p.limits.Find, within)*3/4
 }
 
 // find looks for a target in the latest frame.
-func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) match {
+func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) (m match) {
+	defer func() { p.met[t] = p.met[t] || m.Found }()
 	if t.Index == 0 && t.Near == nil {
 		return p.search(ctx, t, g)
 	}
-	m := p.search(ctx, t, gaze{reach: g.reach, landmark: g.any || g.landmark})
+	m = p.search(ctx, t, gaze{reach: g.reach, landmark: g.any || g.landmark})
 	if !m.Found {
 		return m
 	}
 	// A greyed copy keeps its turn, or its neighbour would be pressed for it.
-	copies := m.Copies
-	if copies == nil {
-		copies = []vision.Copy{{Box: m.Box}}
-	}
+	copies := m.copies()
 	if t.Near == nil {
 		i := t.Index - 1
 		if t.Index < 0 {
@@ -84,56 +83,30 @@ func absent(format string, args ...any) match {
 	return match{Match: vision.Match{Refusal: vision.Absent}, said: fmt.Sprintf(format, args...)}
 }
 
-// at narrows a match to one of its copies.
-func (m match) at(c vision.Copy) match {
-	if m.Box, m.Twins, m.Refusal, m.Found = c.Box, nil, c.Refusal, c.Refusal == vision.NotRefused; !m.Found {
-		m.said = fmt.Sprintf("there but dimmed or greyed at %d,%d", c.Box.Min.X, c.Box.Min.Y)
-	}
-	return m
-}
-
-// nearest picks among the copies that are in a row or a column with the mark: a
-// row that lacks its button must not borrow the next row's.
-func (m match) nearest(copies []vision.Copy, mark image.Rectangle, name string) match {
-	copies = slices.DeleteFunc(slices.Clone(copies), func(c vision.Copy) bool {
-		inRow, inColumn := c.Box.Min.Y < mark.Max.Y && mark.Min.Y < c.Box.Max.Y, c.Box.Min.X < mark.Max.X && mark.Min.X < c.Box.Max.X
-		return !inRow && !inColumn
-	})
-	if len(copies) == 0 {
-		return absent("it shows, but not in a row or a column with %s", name)
-	}
-	distance := func(c vision.Copy) int {
-		d := centre(c.Box).Sub(centre(mark))
-		return max(d.X, -d.X) + max(d.Y, -d.Y)
-	}
-	slices.SortStableFunc(copies, func(a, b vision.Copy) int { return distance(a) - distance(b) })
-	const rounding = 4
-	if m = m.at(copies[0]); len(copies) > 1 && distance(copies[1])-distance(copies[0]) <= rounding {
-		m.Twins = []image.Rectangle{copies[1].Box}
-	}
-	return m
-}
-
 // search tries a target's images in turn, and then its text.
 func (p *Player) search(ctx context.Context, t *suite.Target, g gaze) (best match) {
 	scout, screen := &p.sight.scout, cmp.Or(t.Screen, p.screen)
 	for i, picture := range t.Images {
 		q := vision.Query{Template: picture.Template, Screen: screen, Region: t.Region}
-		m := scout.Recheck(q, g.last)
-		switch {
-		case m.Found:
-		case g.any:
-			m = scout.Spot(q, g.reach)
-		default:
-			m = scout.Find(q, g.reach)
-		}
-		if m.Found {
-			p.lettered[t] = false
+		if m := scout.Recheck(q, g.last); m.Found {
 			return match{Match: m}
 		}
-		if i == 0 || m.Veiled() && !best.Veiled() || m.Veiled() == best.Veiled() && m.Score > best.Score {
-			best.Match = m
+		look := scout.Find
+		if g.any {
+			look = scout.Spot
 		}
+		switch m := (match{Match: look(q, g.reach)}); {
+		case m.Found && g.any:
+			return m
+		case m.Found && best.Found:
+			best = best.with(m.copies()...)
+		case m.Found, i == 0, !best.Found && (m.Veiled() && !best.Veiled() || m.Veiled() == best.Veiled() && m.Score > best.Score):
+			best = m
+		}
+	}
+	if best.Found {
+		p.lettered[t] = false
+		return best
 	}
 	// Reading is slow, and cannot tell a greyed label as an image can.
 	if t.Text == "" || len(t.Images) > 0 && (best.Veiled() || g.reach == vision.Usual && !p.lettered[t]) {
@@ -156,16 +129,18 @@ func (p *Player) read(ctx context.Context, q ocr.Query) match {
 		p.sight.unread = err
 		return absent("the screen could not be read: %v", err)
 	}
-	m := match{Match: vision.Match{Found: read.Found, Box: read.Box, Twins: read.Twins, Score: read.Score}, said: read.Detail}
+	m := match{Match: vision.Match{Found: read.Found, Box: read.Box, Score: read.Score}, said: read.Detail}
 	if read.Veiled {
 		m.Refusal = vision.Dimmed
 	} else if !read.Found {
 		m.Refusal = vision.Absent
 	}
-	if len(read.Twins) > 0 {
-		for _, box := range append([]image.Rectangle{read.Box}, read.Twins...) {
-			m.Copies = append(m.Copies, vision.Copy{Box: box})
+	for i, box := range slices.Concat(read.Twins, read.Dimmed) {
+		c := vision.Copy{Box: box}
+		if i >= len(read.Twins) {
+			c.Refusal = vision.Dimmed
 		}
+		m = m.with(c)
 	}
 	return m
 }

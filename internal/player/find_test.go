@@ -48,17 +48,20 @@ func TestChoosingAmongEqualButtons(t *testing.T) {
 		at      image.Point
 		refusal string
 	}{
-		"no choice":        {target: suite.Target{Images: buy}, refusal: "2 equal matches"},
-		"the first":        {target: suite.Target{Images: buy, Index: 1}, at: centre(place(1, 0))},
-		"the dimmed one":   {target: suite.Target{Images: buy, Index: 2}, refusal: "dimmed"},
-		"the last":         {target: suite.Target{Images: buy, Index: -1}, at: centre(place(1, 2))},
-		"past the last":    {target: suite.Target{Images: buy, Index: 4}, refusal: "only 3 times"},
-		"by its item":      {target: suite.Target{Images: buy, Near: by("next")}, at: centre(place(1, 2))},
-		"a dimmed row":     {target: suite.Target{Images: buy, Near: by("bag")}, refusal: "dimmed"},
-		"a row with none":  {target: suite.Target{Images: buy, Near: by("quit")}, refusal: "not in a row"},
-		"an absent item":   {target: suite.Target{Images: buy, Near: by("close")}, refusal: "close, which was not found"},
-		"the second image": {target: suite.Target{Images: pictured(t, "close", "bag"), Offset: image.Pt(100, -5)}, at: centre(place(0, 1)).Add(image.Pt(100, -5))},
-		"its own screen":   {target: suite.Target{Images: buy, Screen: image.Pt(1280, 720), Region: image.Rect(800, 0, 1280, 160)}, at: centre(place(1, 0))},
+		"no choice":              {target: suite.Target{Images: buy}, refusal: "2 equal matches"},
+		"the first":              {target: suite.Target{Images: buy, Index: 1}, at: centre(place(1, 0))},
+		"the dimmed one":         {target: suite.Target{Images: buy, Index: 2}, refusal: "dimmed"},
+		"the last":               {target: suite.Target{Images: buy, Index: -1}, at: centre(place(1, 2))},
+		"past the last":          {target: suite.Target{Images: buy, Index: 4}, refusal: "only 3 times"},
+		"by its item":            {target: suite.Target{Images: buy, Near: by("next")}, at: centre(place(1, 2))},
+		"a dimmed row":           {target: suite.Target{Images: buy, Near: by("bag")}, refusal: "dimmed"},
+		"a row with none":        {target: suite.Target{Images: buy, Near: by("quit")}, refusal: "not in a row"},
+		"an absent item":         {target: suite.Target{Images: buy, Near: by("close")}, refusal: "close, which was not found"},
+		"the second image":       {target: suite.Target{Images: pictured(t, "close", "bag"), Offset: image.Pt(100, -5)}, at: centre(place(0, 1)).Add(image.Pt(100, -5))},
+		"the first of two looks": {target: suite.Target{Images: pictured(t, "next", "bag"), Index: 1}, at: centre(place(0, 1))},
+		"two looks at once":      {target: suite.Target{Images: pictured(t, "next", "bag")}, refusal: "2 equal matches"},
+		"a column's next":        {target: suite.Target{Images: pictured(t, "play", "bag"), Near: by("quit")}, refusal: "close to it"},
+		"its own screen":         {target: suite.Target{Images: buy, Screen: image.Pt(1280, 720), Region: image.Rect(800, 0, 1280, 160)}, at: centre(place(1, 0))},
 	} {
 		m := p.find(t.Context(), &c.target, gaze{})
 		if m.single() != (c.refusal == "") || !strings.Contains(m.detail(), c.refusal) || m.single() && p.aim(&c.target, m) != c.at {

@@ -9,6 +9,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
+	"midwatch/internal/vision"
 )
 
 const (
@@ -60,7 +61,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		}
 	}
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
-		if m = p.find(ctx, t, gaze{reach: p.reach(start, within), last: rest.box}); !m.single() {
+		if m = p.find(ctx, t, gaze{reach: p.overdue(start, within), last: rest.box}); !m.single() {
 			missing, rest.box = true, image.Rectangle{}
 			p.shun(t)
 			p.repark(start)
@@ -147,6 +148,8 @@ func (p *Player) notFound(t *suite.Target, m match, limit time.Duration) *verdic
 		advice = "Give the target a region, an index or `near`, or crop more of what sets it apart."
 	case m.Found:
 		seen, advice = fmt.Sprintf("it was last at %v, and never kept still", m.Box.Min), "Wait for the screen that follows with see, or tap a point."
+	case m.Refusal == vision.WrongColour:
+		advice = "If it is only selected or highlighted, add a crop of that look to its list of images."
 	case m.Veiled():
 		advice = "Something covers it or it is disabled: the case needs a step that gets the game ready, not a new image."
 	}

@@ -29,13 +29,14 @@ type Player struct {
 	hand     hand
 	pulse    pulse
 	shy      map[*suite.Target]bool // targets that cannot be found under the pointer
+	met      map[*suite.Target]bool // those that have been found
 	lettered map[*suite.Target]bool // those whose text was found when their image was not
 	lively   map[*suite.Target]int  // above zero if the screen has mostly been moving ahead of its taps
 }
 
 // New makes a player for a suite. It shows film each frame that it captures.
 func New(dev device.Device, s *suite.Suite, film func(time.Time, *image.RGBA)) *Player {
-	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}, lettered: map[*suite.Target]bool{}, lively: map[*suite.Target]int{}}
+	p := &Player{dev: dev, film: film, screen: s.Screen, limits: s.Limits, shy: map[*suite.Target]bool{}, met: map[*suite.Target]bool{}, lettered: map[*suite.Target]bool{}, lively: map[*suite.Target]int{}}
 	p.sight.seed = maphash.MakeSeed()
 	p.hand.pointer, _ = dev.(device.Hoverer)
 	p.pulse.prober, _ = dev.(device.Prober)

@@ -7,6 +7,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
+	"midwatch/internal/vision"
 )
 
 // See waits for a target to show.
@@ -16,7 +17,7 @@ func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration)
 	looks := 0
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		looks++
-		if m = p.find(ctx, t, gaze{any: true, reach: p.reach(start, within)}); !m.Found {
+		if m = p.find(ctx, t, gaze{any: true, reach: p.overdue(start, within)}); !m.Found {
 			p.repark(start)
 		}
 		return m.Found, 0
@@ -42,7 +43,8 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 		came time.Time
 	)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
-		if m = p.find(ctx, t, gaze{any: true}); m.Found {
+		// One that has never been found may be there at a size of its own.
+		if m = p.find(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Veiled() {
 			was, came = true, time.Time{}
 			return false, 0
 		}
@@ -60,8 +62,8 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 		return Sighting{}, verdict.Findingf(event.CaptureFailed,
 			"The screen is blank, which does not show that %s has gone. Check that the game draws, and that the device's screen is on.", t.Name)
 	}
-	f := verdict.Findingf(event.TargetRemained, "Target %s was still at %v after %v. Check in the picture whether the step before it worked.",
-		t.Name, m.Box.Min, within)
+	f := verdict.Findingf(event.TargetRemained, "Target %s was still showing after %v (%s). Check in the picture whether the step before it worked.",
+		t.Name, within, m.detail())
 	f.Proof = event.ScreenProof
 	return Sighting{}, f
 }

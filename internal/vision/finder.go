@@ -57,6 +57,10 @@ func (f *Finder) Find(q Query) Match {
 	if best.refusal == Absent {
 		f.sweep(s, q, best)
 		if best = f.best(best); best.refusal == NotRefused {
+			// A sweep passes over veiled copies, which must keep their turn.
+			s.plan, s.elastic = q.Template.planNear(best.pose), true
+			f.survey(s)
+			f.sightings = append(f.sightings, best)
 			return f.withTwins(q, best)
 		}
 	}
@@ -176,16 +180,7 @@ func (v sighting) covers(p pose) bool {
 
 func (f *Finder) withTwins(q Query, best sighting) Match {
 	copies := slices.DeleteFunc(f.sightings, func(v sighting) bool { return v.refusal == Absent || v != best && v.overlies(best.pose) })
-	// Places less than half their height apart are on one line.
-	slices.SortFunc(copies, func(a, b sighting) int { return cmp.Compare(a.y, b.y) })
-	for rest := copies; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].y-rest[0].y < best.h/2 {
-			n++
-		}
-		slices.SortFunc(rest[:n], func(a, b sighting) int { return cmp.Compare(a.x, b.x) })
-		rest = rest[n:]
-	}
+	InReadingOrder(copies, sighting.box)
 	copies = slices.CompactFunc(copies, func(a, b sighting) bool { return a.overlies(b.pose) })
 	var m Match
 	for _, v := range copies {

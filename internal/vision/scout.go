@@ -11,6 +11,7 @@ type Scout struct {
 	finder Finder
 	serial int // of the frame
 	zoom   float64
+	odd    *memo // the last target found, if it was at another size
 	seed   maphash.Seed
 	memos  map[Query]*memo
 }
@@ -29,7 +30,7 @@ type memo struct {
 type Reach bool
 
 const (
-	// Usual is the size at which it, or else another target, was last found. The
+	// Usual is the device's size, and any other at which it has been found. The
 	// same picture at another size may be another thing, such as a heading.
 	Usual Reach = false
 	// Wide is every size.
@@ -58,18 +59,35 @@ func (s *Scout) Find(q Query, reach Reach) Match {
 	if m.searched == s.serial && (m.wide || m.answer.Found || reach == Usual) {
 		return m.answer
 	}
-	if q.Zoom = s.zoom; m.last.Found {
-		q.Zoom = m.last.Zoom
+	// The device's size comes first, whatever this target was once taken for.
+	q.Zoom, m.searched, m.wide = s.zoom, s.serial, reach == Wide
+	m.answer = s.finder.Find(q)
+	if own := m.last.Zoom; m.answer.Refusal == Absent && s.zoom != 0 && (m.wide || own != 0 && !alike(own, s.zoom)) {
+		if q.Zoom = own; m.wide {
+			q.Zoom = 0
+		}
+		m.answer = s.finder.Find(q)
 	}
-	if m.wide = reach == Wide; m.wide {
-		q.Zoom = 0
-	}
-	m.answer, m.searched = s.finder.Find(q), s.serial
 	if m.answer.Found {
-		s.zoom = m.answer.Zoom
 		s.remember(m, m.answer)
+		s.learn(m)
 	}
 	return m.answer
+}
+
+func alike(a, b float64) bool { return a < b*pulse && b < a*pulse }
+
+// learn takes the first size found for the device's, and another only once two
+// targets in a row have had it.
+func (s *Scout) learn(m *memo) {
+	switch zoom := m.last.Zoom; {
+	case s.zoom == 0, s.odd != nil && s.odd != m && alike(zoom, s.odd.last.Zoom):
+		s.zoom, s.odd = zoom, nil
+	case alike(zoom, s.zoom):
+		s.odd = nil
+	default:
+		s.odd = m
+	}
 }
 
 // Spot is Find for when any one place will do. It tries the last place first,

@@ -6,6 +6,8 @@ import (
 	"image"
 	"slices"
 	"strings"
+
+	"midwatch/internal/vision"
 )
 
 const (
@@ -139,8 +141,9 @@ func choose(seen []sighting, part bool, veiled func(sighting) bool) Match {
 	if !lit.whole && !part {
 		return Match{Box: lit.box, Score: lit.likeness, Detail: fmt.Sprintf("it is only a part of %q, at %s", lit.read, corner(lit.box))}
 	}
-	readingOrder(boxes)
+	vision.InReadingOrder(boxes, func(r image.Rectangle) image.Rectangle { return r })
 	m := Match{Found: true, Box: boxes[0], Score: lit.likeness, Detail: "found at " + corner(boxes[0])}
+	m.Dimmed = slices.DeleteFunc(places, func(r image.Rectangle) bool { return slices.Contains(boxes, r) })
 	if len(boxes) > 1 {
 		m.Twins = boxes[1:]
 		m.Detail += fmt.Sprintf(", the first of %d equal matches", len(boxes))
@@ -148,19 +151,6 @@ func choose(seen []sighting, part bool, veiled func(sighting) bool) Match {
 		m.Detail += fmt.Sprintf(", within %q", lit.read)
 	}
 	return m
-}
-
-// readingOrder sorts by rows, and each row from the left.
-func readingOrder(boxes []image.Rectangle) {
-	slices.SortFunc(boxes, func(a, b image.Rectangle) int { return a.Min.Y - b.Min.Y })
-	for len(boxes) > 0 {
-		n := 1
-		for n < len(boxes) && boxes[n].Min.Y < centre(boxes[0]).Y {
-			n++
-		}
-		slices.SortFunc(boxes[:n], func(a, b image.Rectangle) int { return a.Min.X - b.Min.X })
-		boxes = boxes[n:]
-	}
 }
 
 func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }

@@ -32,6 +32,7 @@ type Match struct {
 	Twins  []image.Rectangle // the other equal matches, in reading order
 	Score  float64           // 0 to 1: how much of the label was read
 	Detail string            // a clause that says what was seen
+	Dimmed []image.Rectangle // beside a match, the places where the label is dimmed
 	Veiled bool              // refused because the label is there but dimmed
 }
 
@@ -92,7 +93,7 @@ func (r *Reader) Find(ctx context.Context, frame *image.RGBA, q Query) (Match, e
 	if err != nil {
 		return Match{}, err
 	}
-	return choose(seen, q.Part, q.Part, func(s sighting) bool { return veiled(frame, s, r.lines) }), nil
+	return choose(seen, q.Part, func(s sighting) bool { return veiled(frame, s, r.lines) }), nil
 }
 
 // look finds the frame's lines, unless it is the last frame again.
