@@ -44,7 +44,7 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 	)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		// One that has never been found may be there at a size of its own.
-		if m = p.find(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Veiled() {
+		if m = p.find(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Refusal == vision.WrongColour {
 			was, came = true, time.Time{}
 			return false, 0
 		}
