@@ -114,19 +114,37 @@ type Split struct {
 // Total is the whole time that was booked.
 func (s Split) Total() time.Duration { return s.Product + s.Waits + s.Harness + s.Recovery }
 
+// Chores are parts of the harness's time.
+type Chores struct {
+	Capture, Search, Input time.Duration
+	Bridge                 time.Duration // asking the game itself
+}
+
+// A Trace is what led up to a result.
+type Trace struct {
+	Film []string // the last frames, oldest first, as in [Result.Pictures]
+	Log  []string // the last lines of the cycle's log
+}
+
 // A Result is what one case came to in one cycle.
 type Result struct {
-	Case      string
-	Reason    Reason
-	Detail    string // what was seen, and what to do next
-	Proof     Proof  // the strongest evidence that the verdict rests on
-	Time      Split
+	Case    string
+	Reason  Reason
+	Detail  string // what was seen, and what to do next
+	Proof   Proof  // the strongest evidence that the verdict rests on
+	Time    Split
+	Harness Chores // what Time.Harness went on; the rest is waiting for the screen, and the record
+	// Resolution is how far Time.Product may be out, since logs and screens are only looked at so often.
+	Resolution time.Duration
+	// Margin is the largest share of its window that a matched anchor took, from 0 to 1.
+	Margin    float64
 	Taps      int // without repeats
 	Retaps    int
 	Fallbacks int
 	Popups    int // closed during it, or on the way to it
 	Steps     []Step
 	Pictures  []string // relative to the run's folder, with forward slashes
+	Trace     *Trace   // for a FAIL or BLOCKED; else nil
 }
 
 // Verdict returns the verdict of the result's reason.

@@ -12,7 +12,12 @@ type Run struct {
 	Pauses    []Pause
 	Samples   []Sample
 	Rests     []Rest
-	End       *RunEnded // nil while it runs, or if it was killed
+	Warnings  []Warning // the most telling first
+	Frames    []Frames
+	Past      Past
+	// Rerun is the words of a command that runs the same suite as this run did, once.
+	Rerun []string
+	End   *RunEnded // nil while it runs, or if it was killed
 }
 
 // A Cycle is one pass over the selected cases.

@@ -24,7 +24,10 @@ type Journal struct {
 
 // Append stores an event whole or not at all.
 func (j *Journal) Append(ctx context.Context, e event.Event) error {
-	return j.commit(ctx, func(w *writer) { j.write(w, e) })
+	return j.commit(ctx, func(w *writer) {
+		j.write(w, e)
+		j.summarise(w, e)
+	})
 }
 
 // commit runs a transaction, drawing on the reserve if the disk is full.
@@ -68,6 +71,7 @@ func (j *Journal) write(w *writer, e event.Event) {
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, instant(e.Plan.Until), e.Gates.Passes,
 			e.Gates.Battery.Floor, e.Gates.Battery.Asked)
+		j.writeLoadGates(w, e.Gates)
 		for i, c := range e.Cases {
 			w.exec(`INSERT INTO cases (run, id, position, title) VALUES (?, ?, ?, ?)`, j.run, c.ID, i, c.Title)
 		}
@@ -92,6 +96,10 @@ func (j *Journal) write(w *writer, e event.Event) {
 			micros(e.Took), micros(e.Setup), e.Abandoned, j.run, e.Cycle)
 	case event.Sample:
 		j.writeSample(w, e)
+	case event.Warned:
+		j.writeWarned(w, e)
+	case event.Frames:
+		j.writeFrames(w, e)
 	case event.Snapshot:
 		j.writeSnapshot(w, e)
 	case event.RestStarted:

@@ -74,6 +74,9 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 		func() { run.Pauses = append(run.Pauses, pause) }, (*instant)(&pause.From), (*instant)(&pause.Until))
 	r.vitals(&run)
 	r.snapshots(&run)
+	r.warnings(&run)
+	r.frames(&run)
+	r.past(&run)
 	return run, r.err
 }
 

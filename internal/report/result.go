@@ -32,7 +32,9 @@ type Result struct {
 	Crashes    []crashJSON     `json:"crashes"`
 	Incidents  []incidentJSON  `json:"incidents"`
 	Snapshots  []seriesJSON    `json:"snapshots"`
-	Warnings   []struct{}      `json:"warnings"`
+	Warnings   []warningJSON   `json:"warnings"`
+	Frames     []framesJSON    `json:"frames"`
+	Gauges     []gauge         `json:"gauges"`
 	Vitals     vitalsJSON      `json:"vitals"`
 	Gates      []gateJSON      `json:"gates"`
 	Unmeasured []string        `json:"unmeasured"`
@@ -134,7 +136,9 @@ func withoutCycles(run event.Run, dir string) Result {
 		Crashes:    each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
 		Incidents:  each(run.Incidents, newIncidentJSON),
 		Snapshots:  newSnapshotsJSON(run, dir),
-		Warnings:   []struct{}{},
+		Warnings:   each(run.Warnings, newWarningJSON),
+		Frames:     each(run.Frames, newFramesJSON),
+		Gauges:     gauges(run),
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
 		Vitals:     newVitalsJSON(run),
 		Unmeasured: unmeasured(run),

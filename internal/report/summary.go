@@ -27,6 +27,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	}
 	c.incidents(run, dir)
 	c.snapshots(run, dir)
+	c.warnings(run)
 
 	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
 	headline := c.paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
@@ -48,6 +49,14 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	}
 	if len(run.Snapshots) > 0 {
 		c.fact("Snapshots", snapshotCounts(run))
+	}
+	for _, g := range gauges(run) {
+		if g.Worse {
+			c.fact("Worse", g.Detail)
+		}
+	}
+	if frames := frameTimes(run); frames != "" {
+		c.fact("Frames", frames)
 	}
 	c.vitals(run)
 	c.fact("Not measured", strings.Join(unmeasured(run), "; "))

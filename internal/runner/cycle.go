@@ -19,6 +19,7 @@ type cycle struct {
 	*runner
 	n        int
 	deadline time.Time
+	frames   stopwatch
 	inCases  time.Duration
 
 	begun       bool // the rig has been set up
@@ -45,6 +46,7 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 		c.take(ctx, cs)
 	}
 	c.finish(ctx)
+	c.recordFrames(ctx)
 	r.Evidence.Flush()
 	took := time.Since(start)
 	r.emit(ctx, event.CycleEnded{Cycle: n, Took: took, Setup: took - c.inCases, Abandoned: c.abandoned != ""})
@@ -64,6 +66,7 @@ func (c *cycle) take(ctx context.Context, cs *suite.Case) {
 	c.inCases += result.Time.Total()
 	c.charge(result)
 	if fault == "" {
+		c.timeFrames(ctx)
 		return
 	}
 	if c.marred = true; ctx.Err() != nil || fault == event.HookFailed || c.falseStarts == mostFalseStarts {

@@ -7,16 +7,10 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
+	"midwatch/internal/snapshot"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 	"midwatch/internal/vision/drift"
-)
-
-// Each cycle comes to a snapshot at much the same moment of the game, which
-// would hide from a reference that the scenery moves. So one cycle is late.
-const (
-	tardyCycle = 2
-	tardiness  = time.Second
 )
 
 func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
@@ -25,9 +19,9 @@ func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
 	mask := t.Suite.Secrets.Mask
 	shot := event.Snapshot{Cycle: t.n, Case: t.owner.Case, Name: mask(a.Name)}
 	err := t.player.Settle(ctx)
-	if err == nil && t.n == tardyCycle && t.album.Unapproved(shot, t.player.Frame()) {
+	if err == nil && t.album.Tardy(shot, t.player.Frame()) {
 		t.steward.standBy()
-		if err = t.player.Idle(ctx, time.Now().Add(tardiness)); err == nil {
+		if err = t.player.Idle(ctx, time.Now().Add(snapshot.Tardiness)); err == nil {
 			err = t.player.Settle(ctx)
 		}
 	}
