@@ -1,0 +1,216 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// findings is what a run asks of a person, by whom it asks. Its text is the
+// game's and the user's own: each view escapes it.
+type findings struct {
+	verdict.Conclusion
+	Tally              event.Tally
+	Judged, InScope    int // cases: with a PASS or a FAIL in some cycle, and not NA
+	Game, Rig, Suite   []*finding
+	Evidence, Skips    []*finding
+	Flaky              []flakyCase // the least steady first
+	CloseToTheirWindow []closeCall // the closest first
+}
+
+// A finding is all the results that have one cause.
+type finding struct {
+	Reason event.Reason
+	Cases  []struck // none for a crash outside any case
+	Cycles []int    // in which it showed
+	Count  int
+	First  event.Result // in Cycles[0]
+
+	// Since is the first run after the last good one that had this FAIL; nil if none had.
+	Since *event.Origin
+	// NewCases counts the cases that no such run saw fail in this way. It is zero without earlier runs.
+	NewCases int
+}
+
+// struck is one case's share in a finding.
+type struck struct {
+	ID     string
+	Count  int
+	Detail string // of the first
+}
+
+// A flakyCase both passed and failed, or was blocked, in one run.
+type flakyCase struct {
+	ID                      string
+	Passed, Failed, Blocked int
+}
+
+// A closeCall is a case that passed with little of an anchor's window to spare.
+type closeCall struct {
+	ID            string
+	Worst         float64 // share of the window
+	Close, Passed int
+}
+
+// closeShare is the share of its window from which an anchor is close to the end.
+const closeShare = 0.8
+
+func newFindings(run event.Run) findings {
+	all := findings{Conclusion: verdict.Conclude(run), Tally: run.Tally()}
+	for _, f := range findCauses(run) {
+		list := &all.Suite
+		switch v := f.Reason.Verdict(); {
+		case v == event.Fail:
+			list = &all.Game
+			f.compare(run.Past)
+		case v == event.Evidence:
+			list = &all.Evidence
+		case v == event.Skip:
+			list = &all.Skips
+		case f.Reason.Rig() || f.Reason == event.Interrupted:
+			list = &all.Rig
+		}
+		*list = append(*list, f)
+	}
+	slices.SortStableFunc(all.Game, func(a, b *finding) int { return cmp.Compare(b.novelty(), a.novelty()) })
+	all.reviewCases(run)
+	return all
+}
+
+// findCauses groups all that is neither PASS nor NA, most frequent first.
+func findCauses(run event.Run) (all []*finding) {
+	type key struct {
+		reason event.Reason
+		gist   string
+		inCase bool
+	}
+	type share struct {
+		*finding
+		id string
+	}
+	index, shares := map[key]*finding{}, map[share]int{}
+	add := func(cycle int, r *event.Result) {
+		k := key{r.Reason, gist(r.Reason, r.Detail), r.Case != ""}
+		f := index[k]
+		if f == nil {
+			f = &finding{Reason: r.Reason, First: *r}
+			index[k], all = f, append(all, f)
+		}
+		if f.Count++; f.Count == 1 || f.Cycles[len(f.Cycles)-1] != cycle {
+			f.Cycles = append(f.Cycles, cycle)
+		}
+		if k.inCase {
+			i, known := shares[share{f, r.Case}]
+			if !known {
+				i, f.Cases = len(f.Cases), append(f.Cases, struck{ID: r.Case, Detail: r.Detail})
+				shares[share{f, r.Case}] = i
+			}
+			f.Cases[i].Count++
+		}
+	}
+	for _, c := range run.Cycles {
+		for i := range c.Results {
+			if v := c.Results[i].Reason.Verdict(); v != event.Pass && v != event.NA {
+				add(c.N, &c.Results[i])
+			}
+		}
+	}
+	for _, crash := range run.Crashes {
+		add(crash.Cycle, &event.Result{Reason: event.Crashed, Detail: crash.Detail})
+	}
+	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Compare(b.Count, a.Count) })
+	return all
+}
+
+func (f *finding) compare(past event.Past) {
+	for _, c := range f.Cases {
+		switch origin, known := past.Failing[event.Failure{Case: c.ID, Reason: f.Reason}]; {
+		case known && (f.Since == nil || origin.Run < f.Since.Run): // a run's ID starts with its time
+			f.Since = &origin
+		case !known && past.Runs > 0:
+			f.NewCases++
+		}
+	}
+}
+
+// New reports whether there were earlier runs, and none since the last good one had this failure.
+func (f *finding) New() bool { return f.NewCases > 0 && f.Since == nil }
+
+// novelty puts what is new ahead of what has spread, and that ahead of what is known.
+func (f *finding) novelty() int {
+	switch {
+	case f.New():
+		return 3
+	case f.NewCases > 0:
+		return 2
+	case f.Since == nil:
+		return 1
+	}
+	return 0
+}
+
+// reviewCases finds those that were judged, those that are flaky, and the close calls.
+func (all *findings) reviewCases(run event.Run) {
+	for _, c := range caseRows(run) {
+		flaky, near, excluded := flakyCase{ID: c.ID}, closeCall{ID: c.ID}, false
+		for _, r := range c.results {
+			if r == nil {
+				continue
+			}
+			switch v := r.Reason.Verdict(); {
+			case v == event.Pass:
+				flaky.Passed++
+				if near.Worst = max(near.Worst, r.Margin); r.Margin >= closeShare {
+					near.Close++
+				}
+			case v == event.Fail:
+				flaky.Failed++
+			case v == event.Blocked && !r.Reason.Rig() && r.Reason != event.Interrupted:
+				flaky.Blocked++
+			case v == event.NA:
+				excluded = true
+			}
+		}
+		if !excluded {
+			all.InScope++
+			all.Judged += min(flaky.Passed+flaky.Failed, 1)
+		}
+		if flaky.Passed > 0 && flaky.Failed+flaky.Blocked > 0 {
+			all.Flaky = append(all.Flaky, flaky)
+		}
+		if near.Passed = flaky.Passed; near.Close > 0 {
+			all.CloseToTheirWindow = append(all.CloseToTheirWindow, near)
+		}
+	}
+	slices.SortStableFunc(all.Flaky, func(a, b flakyCase) int { return cmp.Compare(b.Failed+b.Blocked, a.Failed+a.Blocked) })
+	slices.SortStableFunc(all.CloseToTheirWindow, func(a, b closeCall) int { return cmp.Compare(b.Worst, a.Worst) })
+}
+
+// A caseRow is one case's result in each of a run's cycles, nil where it has none.
+type caseRow struct {
+	event.Case
+	results []*event.Result
+}
+
+func caseRows(run event.Run) (rows []caseRow) {
+	index := map[string]int{}
+	row := func(c event.Case) caseRow {
+		i, known := index[c.ID]
+		if !known {
+			i, rows = len(rows), append(rows, caseRow{c, make([]*event.Result, len(run.Cycles))})
+			index[c.ID] = i
+		}
+		return rows[i]
+	}
+	for _, c := range run.Cases {
+		row(c)
+	}
+	for n, c := range run.Cycles {
+		for i := range c.Results {
+			row(event.Case{ID: c.Results[i].Case}).results[n] = &c.Results[i]
+		}
+	}
+	return rows
+}

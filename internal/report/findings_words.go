@@ -1,0 +1,165 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// gist is the part of a detail that names its cause: what happened, and the line
+// that says so, without when, after which step, or the numbers in it. Evidence
+// and skips have none, since their reason is their remedy.
+func gist(reason event.Reason, detail string) string {
+	if v := reason.Verdict(); v == event.Evidence || v == event.Skip {
+		return ""
+	}
+	clause, line, _ := strings.Cut(detail, "“")
+	if line, _, _ = strings.Cut(line, "”"); strings.Contains(clause, "; ") {
+		line = "" // only the last line, or a near miss
+	}
+	for _, end := range []string{"; ", ". ", " after ", " came "} {
+		clause, _, _ = strings.Cut(clause, end)
+	}
+	var out strings.Builder
+	last := ""
+	for word := range strings.FieldsSeq(clause + " " + line) {
+		if bare := strings.TrimLeft(word, "([#-"); bare == "" || bare[0] < '0' || bare[0] > '9' || last == "status" {
+			out.WriteString(word + " ")
+		}
+		last = word
+	}
+	return out.String()
+}
+
+// Title says in a few words what happened.
+func (f *finding) Title() string {
+	if len(f.Cases) == 0 {
+		return "The game crashed or froze outside any case"
+	}
+	return reasonTitle(f.Reason)
+}
+
+func reasonTitle(r event.Reason) string {
+	return cmp.Or(map[event.Reason]string{
+		event.AnchorMissing: "An expected line never came", event.AnchorLate: "An expected line came late",
+		event.ForbiddenLine: "The game logged a forbidden line", event.Crashed: "The game crashed", event.Stalled: "The game froze",
+		event.ScreenOnly: "Only the screen can tell", event.ScreenDiffers: "The screen differs from its reference",
+		event.AnchorShared: "Its line went to another case", event.TargetNotFound: "A target was not found",
+		event.TargetHidden: "A target was hidden", event.TargetRemained: "A target did not go away",
+		event.NoRoute: "A screen could not be reached", event.LaunchFailed: "The game could not be launched",
+		event.HookFailed: "A hook failed", event.DeviceLost: "The device was lost", event.LogLost: "The game's log was lost",
+		event.CaptureFailed: "The screen could not be captured", event.InputRefused: "An input was refused",
+		event.Disturbed: "Something disturbed the case", event.Cutoff: "A time limit passed", event.Interrupted: "The run was stopped",
+		event.Skipped: "Skipped by the suite", event.NotAutomated: "Not automated yet", event.TargetUnmapped: "A target cannot be found on this platform",
+		event.StateLost: "An earlier fault left no place to start", event.RunCutShort: "The run ended first",
+		event.UnknownScreen: "A screen that the suite does not know",
+	}[r], string(r))
+}
+
+// NextAction says what to do about a skip or about evidence. For the rest, the detail says so.
+func (f *finding) NextAction() string {
+	return map[event.Reason]string{
+		event.Skipped:        "Test these by hand, and remove `skip` once its reason has gone.",
+		event.NotAutomated:   "Test these by hand, or give them steps.",
+		event.TargetUnmapped: "Give the target an image or a point.",
+		event.StateLost:      "Mend the fault before them, or give them an `at`.",
+		event.RunCutShort:    "Run these again.",
+		event.ScreenOnly:     "Look at the pictures, or add an `expect` so that the machine can judge.",
+		event.ScreenDiffers:  "Look at the pictures, then report the change or `midwatch approve` it.",
+		event.AnchorShared:   "Give each case an anchor of its own.",
+	}[f.Reason]
+}
+
+// CaseIDs lists the cases that it struck.
+func (f *finding) CaseIDs() []string { return each(f.Cases, func(c struck) string { return c.ID }) }
+
+// Frequency is as in "3 of 300 cycles".
+func (f *finding) Frequency(run event.Run) string {
+	return fmt.Sprintf("%d of %s", len(f.Cycles), verdict.Count(len(run.Cycles), "cycle", "cycles"))
+}
+
+// Newness sets a FAIL beside earlier runs. It is empty if nothing can be said.
+func (f *finding) Newness(past event.Past) string {
+	switch {
+	case f.New() && past.LastGood != nil:
+		return "New since " + originName(*past.LastGood)
+	case f.New():
+		return "New in this run"
+	case f.Since == nil:
+		return ""
+	case f.NewCases > 0:
+		return fmt.Sprintf("Seen since %s, new in %s", originName(*f.Since), verdict.Count(f.NewCases, "case", "cases"))
+	}
+	return "Seen since " + originName(*f.Since)
+}
+
+func originName(o event.Origin) string {
+	if o.Build == "" {
+		return "run " + o.Run
+	}
+	return "build " + o.Build
+}
+
+// Rerun is a shell command that runs the first case that it struck, or "" if the run names none.
+func (f *finding) Rerun(run event.Run) string {
+	words := run.Rerun
+	if len(words) > 0 && f.First.Case != "" {
+		words = slices.Concat(words, []string{"--case", f.First.Case})
+	}
+	return strings.Join(each(words, shellWord), " ")
+}
+
+var bareWord = regexp.MustCompile(`^[\w./:=+-]+$`)
+
+// shellWord quotes for a POSIX shell. PowerShell reads it alike, unless the word holds a quote.
+func shellWord(word string) string {
+	if bareWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(Plain(word), "'", `'\''`) + "'"
+}
+
+// LogSlice is the last lines before its first result, if they were kept.
+func (f *finding) LogSlice() []string {
+	const mostLines, longest = 30, 300
+	if f.First.Trace == nil {
+		return nil
+	}
+	log := f.First.Trace.Log
+	return each(log[max(0, len(log)-mostLines):], func(line string) string { return clipped(line, longest) })
+}
+
+// BugText is plain text to paste into a bug tracker.
+func (f *finding) BugText(run event.Run) string {
+	var out strings.Builder
+	out.WriteString(f.Title() + "\n\n" + clipped(f.First.Detail, longestText) + "\n\n")
+	steps := each(f.First.Steps, func(s event.Step) string { return s.Verb + " (" + s.Place + ")" })
+	for _, field := range [][2]string{
+		{"Cases", some(f.CaseIDs())}, {"Frequency", fmt.Sprintf("%s, first in cycle %d", f.Frequency(run), f.Cycles[0])},
+		{"Build", run.Build}, {"History", f.Newness(run.Past)}, {"Platform", run.Platform}, {"Device", run.Device},
+		{"Suite", run.Suite}, {"Run", run.ID}, {"Steps", some(steps)}, {"Rerun", f.Rerun(run)},
+	} {
+		if field[1] != "" {
+			out.WriteString(field[0] + ": " + field[1] + "\n")
+		}
+	}
+	if log := f.LogSlice(); len(log) > 0 {
+		out.WriteString("\nLast log lines:\n" + strings.Join(log[max(0, len(log)-10):], "\n"))
+	}
+	return Plain(strings.TrimSpace(out.String()))
+}
+
+// longestText bounds, in bytes, any one text from the game or the suite.
+const longestText = 1000
+
+func clipped(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
