@@ -1,10 +1,138 @@
 package report
 
 import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
 	"io"
+	"strings"
+	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/record"
+	"midwatch/internal/verdict"
 )
 
+var (
+	//go:embed page*.html page*.css
+	pageFiles embed.FS
+	//go:embed page.js
+	pageScript string
+)
+
+// These bound the page's size, whatever the night was like. result.json holds the rest.
+const (
+	mostCards = 20
+	mostRows  = 100
+)
+
+// A page is what the templates of report.html show.
+type page struct {
+	event.Run
+	findings
+	kept func(path string) bool
+
+	Grid     grid
+	Changed  capped[changedLook]
+	Times    pageTimes
+	Curves   []curve
+	Gauges   []gauge
+	Suggests string
+	Unseen   []string
+}
+
 // WritePage writes report.html for a run whose files are in dir.
-func WritePage(io.Writer, event.Run, string) error { return nil }
+func WritePage(w io.Writer, run event.Run, dir string) error {
+	// A browser hashes a script with its line endings made plain.
+	script := strings.ReplaceAll(pageScript, "\r", "")
+	hash := sha256.Sum256([]byte(script))
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"script":     func() template.JS { return template.JS(script) },
+		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
+		"count":      verdict.Count, "verdicts": event.Verdicts, "some": some, "span": span, "title": reasonTitle,
+		"clip":  func(text string) string { return clipped(text, longestText) },
+		"share": func(f float64) string { return fmt.Sprintf("%.0f%%", 100*f) },
+	}).ParseFS(pageFiles, "*")
+	if err != nil {
+		return err
+	}
+	rows := caseRows(run)
+	p := page{
+		Run: run, findings: newFindings(run), kept: record.Kept(dir), Grid: newGrid(run, rows), Times: newPageTimes(run, rows),
+		Curves: vitalCurves(run), Gauges: gauges(run), Suggests: suggestedGates(run), Unseen: unmeasured(run),
+	}
+	p.Changed = p.changedLooks()
+	var out strings.Builder
+	if err := t.Execute(&out, &p); err != nil {
+		return err
+	}
+	// Text that is copied from the page may end in a terminal.
+	_, err = io.WriteString(w, Plain(strings.ReplaceAll(out.String(), "\r\n", "\n")))
+	return err
+}
+
+// capped is the start of a list, and how many were left out.
+type capped[T any] struct {
+	Shown []T
+	More  int
+}
+
+func capAt[T any](list []T, most int) capped[T] {
+	return capped[T]{list[:min(len(list), most)], max(0, len(list)-most)}
+}
+
+// span shows a duration to the precision that its size calls for.
+func span(d time.Duration) string {
+	switch {
+	case d >= time.Minute:
+		return d.Round(time.Second).String()
+	case d >= 10*time.Second:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	}
+	return fmt.Sprintf("%.2f s", d.Seconds())
+}
+
+func (p *page) Headline() string {
+	return map[verdict.Outcome]string{verdict.Passed: "✓ Passed", verdict.Failed: "✕ Failed", verdict.Inconclusive: "? Inconclusive"}[p.Outcome]
+}
+
+func (p *page) Length() time.Duration { return length(p.Run) }
+func (p *page) Taps() string          { return taps(p.Run) }
+func (p *page) FrameTimes() string    { return frameTimes(p.Run) }
+func (p *page) SnapshotCounts() string {
+	return snapshotCounts(p.Run)
+}
+
+// ResultsJudged is as in "103 of 104 results".
+func (p *page) ResultsJudged() string {
+	judged := p.Counted(event.Pass) + p.Counted(event.Fail)
+	all := judged + p.Counted(event.Evidence) + p.Counted(event.Blocked) + p.Counted(event.Skip)
+	return fmt.Sprintf("%d of %s", judged, verdict.Count(all, "result", "results"))
+}
+
+func (p *page) WarningRows() capped[event.Warning] { return capAt(p.Warnings, mostRows) }
+
+// A gateRow is a gate with its state in words, and the verdict whose colour that has.
+type gateRow struct {
+	Name, Detail, State string
+	Tone                event.Verdict
+}
+
+func (p *page) GateRows() []gateRow {
+	return each(p.Conclusion.Gates, func(g verdict.Gate) gateRow {
+		switch {
+		case g.Held == nil:
+			return gateRow{g.Name, g.Detail, "not measured", event.Blocked}
+		case *g.Held:
+			return gateRow{g.Name, g.Detail, "held", event.Pass}
+		}
+		return gateRow{g.Name, g.Detail, "broken", event.Fail}
+	})
+}
+
+// Stuck is the suite's trouble. The run and its findings each have a field named Suite.
+func (p *page) Stuck() []*finding { return p.findings.Suite }
+
+func (p *page) Counted(v event.Verdict) int { return p.findings.Tally[v] }

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// A card shows a finding with the files of it that were kept.
+type card struct {
+	*finding
+	Run     *event.Run
+	Film    []still
+	GameLog string // the address of its first cycle's log, or ""
+}
+
+// A still is a picture in the run's folder.
+type still struct{ URL, Caption string }
+
+func (p *page) Cards(list []*finding) capped[card] {
+	first := capAt(list, mostCards)
+	return capped[card]{each(first.Shown, func(f *finding) card {
+		return card{f, &p.Run, p.film(slices.Concat(p.leadUp(f), f.First.Pictures)), p.link(fmt.Sprintf("cycle-%04d/game.log", f.Cycles[0]))}
+	}), first.More}
+}
+
+// leadUp is the frames before a finding: its own, or else those of its incident.
+func (p *page) leadUp(f *finding) []string {
+	if t := f.First.Trace; t != nil && len(t.Film) > 0 {
+		return t.Film
+	}
+	for _, i := range p.Incidents {
+		if i.Cycle == f.Cycles[0] && i.Cause == f.Reason && (i.Case == f.First.Case || f.First.Case == "") {
+			return i.Film
+		}
+	}
+	return nil
+}
+
+func (c card) Struck() capped[struck] { return capAt(c.Cases, mostGroups) }
+
+func (c card) CycleList() string {
+	return some(each(c.Cycles, func(n int) string { return fmt.Sprint(n) }))
+}
+
+// link is the relative address of a file of the run, or "" if it is not there.
+func (p *page) link(name string) string {
+	if !filepath.IsLocal(filepath.FromSlash(name)) || !p.kept(name) {
+		return ""
+	}
+	return "./" + strings.Join(each(strings.Split(name, "/"), url.PathEscape), "/")
+}
+
+var frameAge = regexp.MustCompile(`-([\d.]+)s-before\.`)
+
+// film picks a strip from the pictures that exist. It ends with the last, and
+// its steps grow towards the first, since the end tells the most.
+func (p *page) film(names []string) (strip []still) {
+	const most = 6
+	var all []still
+	for _, name := range names {
+		if address := p.link(name); address != "" {
+			caption := path.Base(name)
+			if age := frameAge.FindStringSubmatch(caption); age != nil {
+				caption = age[1] + " s before"
+			}
+			all = append(all, still{address, caption})
+		}
+	}
+	for i := min(most, len(all)) - 1; i >= 0; i-- {
+		back := i + max(0, len(all)-most)*i*i/((most-1)*(most-1))
+		strip = append(strip, all[len(all)-1-back])
+	}
+	return strip
+}
+
+// An incidentCard is the incidents of one cause.
+type incidentCard struct {
+	Cause          event.Reason
+	Count          int
+	Cost, Remedies string
+	Film           []still // of the first
+	Each           capped[event.Incident]
+}
+
+func (p *page) IncidentCards() []incidentCard {
+	return each(byCause(p.Incidents), func(c cause) incidentCard {
+		return incidentCard{c[0].Cause, len(c), c.cost(), c.remedies(), p.film(c[0].Film), capAt(c, mostCards)}
+	})
+}
+
+// A changedLook is a group of snapshots to look at, beside the usual look if there is one.
+type changedLook struct {
+	Name, What, Approve string
+	Count, FirstCycle   int
+	Film                []still
+}
+
+func (p *page) changedLooks() capped[changedLook] {
+	type look struct{ odd, usual event.Lookalikes }
+	var flagged, odd []look
+	for _, s := range p.Series() {
+		var usual event.Lookalikes
+		if i := slices.IndexFunc(s.Groups, func(g event.Lookalikes) bool { return len(g[0].Flags) == 0 }); i >= 0 {
+			usual = s.Groups[i]
+		}
+		for i, g := range s.Groups {
+			if len(g[0].Flags) > 0 {
+				flagged = append(flagged, look{g, usual})
+			} else if i > 0 && g[0].Uncompared != "" && len(s.Groups[0][0].Flags) == 0 {
+				odd = append(odd, look{g, usual})
+			}
+		}
+	}
+	first := capAt(slices.Concat(flagged, odd), mostCards)
+	return capped[changedLook]{each(first.Shown, func(l look) changedLook {
+		shown := l.odd.Shown(p.kept)
+		film := []still{{p.link(shown.Picture), "This look"}, {p.link(shown.Marked), "Marked"}}
+		if l.usual != nil {
+			film = append(film, still{p.link(l.usual.Shown(p.kept).Picture), "The usual look"})
+		}
+		return changedLook{
+			Name: seriesName(shown), What: cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"),
+			Approve: fmt.Sprintf("midwatch approve --case %s --name %s --group %d", shellWord(shown.Case), shellWord(shown.Name), shown.Group),
+			Count:   len(l.odd), FirstCycle: l.odd[0].Cycle, Film: slices.DeleteFunc(film, func(s still) bool { return s.URL == "" }),
+		}
+	}), first.More}
+}

@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"midwatch/internal/event"
+)
+
+// mostColumns is about as many as a screen can tell apart. Beyond it, cycles share a column.
+const mostColumns = 300
+
+// A grid shows each case's verdict in each cycle.
+type grid struct {
+	Columns, PerColumn int
+	Troubled, Steady   []gridRow // Steady rows hold only PASS and NA
+}
+
+// A gridRow is drawn as one path for each verdict, with a stroke for each run of equal cells.
+type gridRow struct {
+	event.Case
+	Columns int
+	Paths   []gridPath
+	Counts  string
+}
+
+type gridPath struct {
+	Verdict event.Verdict
+	Path    string
+}
+
+// cellOrder orders verdicts, so that a shared column shows its gravest. No result at all is the lightest.
+func cellOrder() []event.Verdict {
+	return []event.Verdict{"", event.NA, event.Pass, event.Skip, event.Evidence, event.Blocked, event.Fail}
+}
+
+// strokes draws a run of cells in a row that is 16 high. Each verdict has a shape of its own, as well as a colour.
+func strokes(out *strings.Builder, v event.Verdict, from int, width float64) {
+	var heights []int // of the strokes' middles; page_report.css has their thickness
+	switch v {
+	case event.Blocked:
+		heights = []int{4}
+	case event.Evidence:
+		heights = []int{12}
+	case event.Skip:
+		heights = []int{1, 15}
+	default:
+		heights = []int{8}
+	}
+	for _, y := range heights {
+		fmt.Fprintf(out, "M%d %dh%g", from, y, width)
+	}
+}
+
+func newGrid(run event.Run, rows []caseRow) grid {
+	g := grid{PerColumn: max(1, (len(run.Cycles)+mostColumns-1)/mostColumns)}
+	g.Columns = (len(run.Cycles) + g.PerColumn - 1) / g.PerColumn
+	order := cellOrder()
+	for _, c := range rows {
+		cells, counts := make([]int, g.Columns), make([]int, len(order))
+		for n, r := range c.results {
+			if r != nil {
+				rank := slices.Index(order, r.Reason.Verdict())
+				cells[n/g.PerColumn] = max(cells[n/g.PerColumn], rank)
+				counts[rank]++
+			}
+		}
+		row, paths := gridRow{Case: c.Case, Columns: g.Columns}, drawCells(cells, order)
+		var words []string
+		for rank := len(order) - 1; rank > 0; rank-- {
+			if counts[rank] > 0 {
+				words = append(words, fmt.Sprintf("%d %s", counts[rank], order[rank]))
+				row.Paths = append(row.Paths, gridPath{order[rank], paths[rank].String()})
+			}
+		}
+		row.Counts = strings.Join(words, ", ")
+		if len(words) == 0 || slices.Max(cells) > slices.Index(order, event.Pass) {
+			g.Troubled = append(g.Troubled, row)
+		} else {
+			g.Steady = append(g.Steady, row)
+		}
+	}
+	return g
+}
+
+// drawCells returns a path for each rank. In a short run each cell stands apart, so that they can be counted.
+func drawCells(cells []int, order []event.Verdict) []strings.Builder {
+	paths, apart := make([]strings.Builder, len(order)), len(cells) <= 40
+	for from, to := 0, 1; from < len(cells); from, to = to, to+1 {
+		width := 0.9
+		if !apart {
+			for to < len(cells) && cells[to] == cells[from] {
+				to++
+			}
+			width = float64(to - from)
+		}
+		strokes(&paths[cells[from]], order[cells[from]], from, width)
+	}
+	return paths
+}
+
+// Legend shows each verdict's shape.
+func (grid) Legend() []gridRow {
+	return each(event.Verdicts(), func(v event.Verdict) gridRow {
+		var path strings.Builder
+		strokes(&path, v, 0, 1)
+		return gridRow{Columns: 1, Paths: []gridPath{{v, path.String()}}, Counts: string(v)}
+	})
+}

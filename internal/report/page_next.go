@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// A todo is one thing to do next, and the section that tells of it.
+type todo struct{ Section, Action, Why string }
+
+// Todos lists what the run asks of its reader, gravest first.
+func (p *page) Todos() (list []todo) {
+	add := func(n int, section, action, one, many, why string) {
+		if n > 0 {
+			list = append(list, todo{section, fmt.Sprintf(action, verdict.Count(n, one, many)), clipped(why, 160)})
+		}
+	}
+	fresh, known := split(p.Game, func(f *finding) bool { return f.Since == nil || f.NewCases > 0 })
+	add(len(fresh), "game", "Report %s of the game", "failure", "failures", p.inBrief(fresh))
+	add(len(known), "game", "Follow up %s", "known failure", "known failures", p.inBrief(known))
+	for _, g := range p.GateRows() {
+		if g.Tone == event.Fail && (g.Name != "passes" || len(p.Game)+len(p.Rig)+len(p.findings.Suite) == 0) {
+			list = append(list, todo{"gates", "Look into the broken gate " + g.Name, g.Detail})
+		}
+	}
+	add(len(p.Rig), "rig", "Mend %s of the rig", "fault", "faults", p.inBrief(p.Rig))
+	add(len(p.findings.Suite), "suite", "Look at %s where the suite got stuck", "place", "places", p.inBrief(p.findings.Suite))
+	if p.End == nil || p.End.Cut != "" {
+		list = append(list, todo{"unmeasured", "Finish the run", "it has not reached its planned end"})
+	}
+
+	news, _ := split(p.Warnings, func(w event.Warning) bool { return w.Trend == event.New || w.Trend == event.Rising })
+	if len(news) > 0 {
+		add(len(news), "warnings", "Read %s", "new or rising warning", "new or rising warnings", p.warningInBrief(news[0]))
+	} else if grave, _ := split(p.Warnings, func(w event.Warning) bool { return w.Count > 0 && w.Level != event.InfoLevel }); len(grave) > 0 {
+		add(len(grave), "warnings", "Read %s in the log", "kind of warning", "kinds of warning", p.warningInBrief(grave[0]))
+	}
+	for _, g := range p.Gauges {
+		if g.Worse {
+			list = append(list, todo{"gauges", "See what is getting worse", g.Detail})
+		}
+	}
+	add(len(p.Changed.Shown)+p.Changed.More, "evidence", "Look at %s", "changed screen", "changed screens",
+		some(each(p.Changed.Shown, func(c changedLook) string { return c.Name })))
+	add(len(p.CloseToTheirWindow), "unsteady", "Watch %s", "case that nearly ran out of time", "cases that nearly ran out of time",
+		some(each(p.CloseToTheirWindow, func(c closeCall) string { return c.ID })))
+	harmless, _ := split(p.Incidents, func(i event.Incident) bool { return i.CasesLost == 0 })
+	add(len(harmless), "incidents", "Check %s that cost no case", "incident", "incidents",
+		some(each(byCause(harmless), func(c cause) string { return reasonTitle(c[0].Cause) })))
+	evidence, skips := casesOf(p.Evidence), casesOf(p.Skips)
+	add(len(evidence), "evidence", "Judge %s by eye", "case", "cases", some(evidence))
+	add(len(skips), "skips", "Cover %s", "skipped case", "skipped cases", some(skips))
+	uncomparedShots, _ := split(p.Snapshots, func(s event.Snapshot) bool { return s.Uncompared != "" })
+	names := distinct(each(uncomparedShots, seriesName))
+	add(len(names), "unmeasured", "Approve a reference for %s", "snapshot", "snapshots", "until then, a change in them can go unseen")
+	return list
+}
+
+// inBrief names the first of some findings.
+func (p *page) inBrief(list []*finding) string {
+	if len(list) == 0 {
+		return ""
+	}
+	f := list[0]
+	text := f.Title()
+	if len(f.Cases) > 1 {
+		text += fmt.Sprintf(" (%d cases)", len(f.Cases))
+	} else if len(f.Cases) == 1 {
+		text += " (" + f.First.Case + ")"
+	}
+	if text += ", in " + f.Frequency(p.Run); len(list) > 1 {
+		text += fmt.Sprintf("; and %d more", len(list)-1)
+	}
+	return text
+}
+
+func (p *page) warningInBrief(w event.Warning) string {
+	return fmt.Sprintf("“%s”, in %d of %s", clipped(w.Template, 90), w.Cycles, verdict.Count(len(p.Cycles), "cycle", "cycles"))
+}
+
+func casesOf(list []*finding) []string {
+	return distinct(slices.Concat(each(list, (*finding).CaseIDs)...))
+}
+
+func distinct(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func split[T any](list []T, test func(T) bool) (yes, no []T) {
+	for _, item := range list {
+		if test(item) {
+			yes = append(yes, item)
+		} else {
+			no = append(no, item)
+		}
+	}
+	return yes, no
+}

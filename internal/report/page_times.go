@@ -1,0 +1,187 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"midwatch/internal/event"
+)
+
+// pageTimes tells where a run's time went.
+type pageTimes struct {
+	Accounts   []account
+	Cycle      durations // of the cycles that ran to their end
+	CycleCurve *curve
+	FrameCurve *curve
+	Slowest    []caseTime
+	Others     []caseTime
+}
+
+// An account is one use of a run's time, or a part of the harness's.
+type account struct {
+	Name  string
+	Part  bool
+	Took  time.Duration
+	Share float64
+}
+
+type durations struct {
+	N                int
+	Median, Min, Max time.Duration
+}
+
+// A caseTime is a case's product time when it passed. A miss would count its deadline.
+type caseTime struct {
+	ID string
+	durations
+	Resolution time.Duration // the coarsest
+}
+
+func newDurations(times []time.Duration) durations {
+	n := len(times)
+	if n == 0 {
+		return durations{}
+	}
+	slices.Sort(times)
+	return durations{n, (times[(n-1)/2] + times[n/2]) / 2, times[0], times[n-1]}
+}
+
+// Ratio is max/median.
+func (r durations) Ratio() string {
+	if r.Median == 0 {
+		return "–"
+	}
+	return fmt.Sprintf("%.2f", float64(r.Max)/float64(r.Median))
+}
+
+func newPageTimes(run event.Run, rows []caseRow) pageTimes {
+	t := pageTimes{Accounts: accounts(run)}
+	var (
+		took           []time.Duration
+		cycles, frames []plotted
+		cases          []caseTime
+	)
+	for _, c := range run.Cycles {
+		if !c.Abandoned && !c.Unfinished {
+			took, cycles = append(took, c.Took), append(cycles, plotted{float64(c.N), c.Took.Seconds()})
+		}
+	}
+	for _, f := range run.Frames {
+		frames = append(frames, plotted{float64(f.Cycle), 1000 * f.P95.Seconds()})
+	}
+	cycle := func(n float64) string { return fmt.Sprintf("cycle %.0f", n) }
+	t.Cycle = newDurations(took)
+	t.CycleCurve, t.FrameCurve = newCurve("Cycle time", "%.1f s", cycles, cycle), newCurve("Frame time, 95th percentile", "%.1f ms", frames, cycle)
+	for _, row := range rows {
+		c, product := caseTime{ID: row.ID}, took[:0]
+		for _, r := range row.results {
+			if r != nil && r.Reason.Verdict() == event.Pass {
+				product, c.Resolution = append(product, r.Time.Product), max(c.Resolution, r.Resolution)
+			}
+		}
+		if c.durations = newDurations(product); c.Max > 0 {
+			cases = append(cases, c)
+		}
+	}
+	slices.SortStableFunc(cases, func(a, b caseTime) int { return cmp.Compare(b.Median, a.Median) })
+	shown := min(len(cases), 8)
+	t.Slowest, t.Others = cases[:shown], cases[shown:]
+	return t
+}
+
+func accounts(run event.Run) []account {
+	var (
+		sum    event.Split
+		chores event.Chores
+		setup  time.Duration
+	)
+	for _, c := range run.Cycles {
+		setup += c.Setup
+		for i := range c.Results {
+			t, h := c.Results[i].Time, c.Results[i].Harness
+			sum = event.Split{Product: sum.Product + t.Product, Waits: sum.Waits + t.Waits, Harness: sum.Harness + t.Harness, Recovery: sum.Recovery + t.Recovery}
+			chores = event.Chores{Capture: chores.Capture + h.Capture, Search: chores.Search + h.Search, Input: chores.Input + h.Input, Bridge: chores.Bridge + h.Bridge}
+		}
+	}
+	book := func(name string, part bool, d time.Duration) account {
+		return account{name, part, d, float64(d) / float64(max(1, sum.Total()+setup))}
+	}
+	return []account{
+		book("Product", false, sum.Product), book("Waits", false, sum.Waits), book("Harness", false, sum.Harness),
+		book("capture", true, chores.Capture), book("search", true, chores.Search), book("input", true, chores.Input), book("bridge", true, chores.Bridge),
+		book("the rest", true, max(0, sum.Harness-chores.Capture-chores.Search-chores.Input-chores.Bridge)),
+		book("Recovery", false, sum.Recovery), book("Set-up", false, setup),
+	}
+}
+
+// A curve is a line chart in a box of 1000 by 100, scaled from its lowest value to its highest.
+type curve struct{ Name, Path, Low, High, First, Last, From, To string }
+
+type plotted struct{ x, y float64 }
+
+// newCurve returns nil for fewer than two points. A long series keeps the lowest and the highest of each stretch.
+func newCurve(name, unit string, points []plotted, label func(x float64) string) *curve {
+	if len(points) < 2 {
+		return nil
+	}
+	byHeight := func(a, b plotted) int { return cmp.Compare(a.y, b.y) }
+	first, last, low, high := points[0], points[len(points)-1], slices.MinFunc(points, byHeight).y, slices.MaxFunc(points, byHeight).y
+	var steps []string
+	for stretch := range slices.Chunk(points, len(points)/mostColumns+1) {
+		ends := []plotted{slices.MinFunc(stretch, byHeight), slices.MaxFunc(stretch, byHeight)}
+		slices.SortFunc(ends, func(a, b plotted) int { return cmp.Compare(a.x, b.x) })
+		for _, p := range slices.Compact(ends) {
+			y := 50.0
+			if high > low {
+				y = 95 - 90*(p.y-low)/(high-low)
+			}
+			steps = append(steps, fmt.Sprintf("%.0f %.0f", 1000*(p.x-first.x)/cmp.Or(last.x-first.x, 1), y))
+		}
+	}
+	show := func(v float64) string { return fmt.Sprintf(unit, v) }
+	return &curve{name, "M" + strings.Join(steps, "L"), show(low), show(high), show(first.y), show(last.y), label(first.x), label(last.x)}
+}
+
+func vitalCurves(run event.Run) (curves []curve) {
+	for _, vital := range []struct {
+		name, unit string
+		read       func(event.Sample) *float64
+	}{
+		{"Battery", "%.0f%%", percent},
+		{"Battery temperature", "%.1f °C", celsius},
+		{"Thermal status", "%.0f", func(s event.Sample) *float64 { return scaled(s.Thermal, 1) }},
+		{"Memory", "%.0f MB", func(s event.Sample) *float64 { return scaled(s.Memory, 1e6) }},
+	} {
+		var points []plotted
+		for _, s := range run.Samples {
+			if v := vital.read(s); v != nil {
+				points = append(points, plotted{s.At.Sub(run.At).Seconds(), *v})
+			}
+		}
+		clock := func(x float64) string { return run.At.Add(time.Duration(x) * time.Second).Format(time.TimeOnly) }
+		if c := newCurve(vital.name, vital.unit, points, clock); c != nil {
+			curves = append(curves, *c)
+		}
+	}
+	return curves
+}
+
+func scaled[T ~int | ~int64](v *T, by float64) *float64 {
+	if v == nil {
+		return nil
+	}
+	return new(float64(*v) / by)
+}
+
+// VitalFacts is what the summary says of the vitals.
+func (p *page) VitalFacts() string {
+	var out strings.Builder
+	console{w: &out}.vitals(p.Run)
+	return strings.TrimSpace(out.String())
+}
+
+// Doubt is the resolution in milliseconds, rounded up.
+func (c caseTime) Doubt() int64 { return (c.Resolution + time.Millisecond - 1).Milliseconds() }
