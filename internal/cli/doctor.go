@@ -22,8 +22,14 @@ import (
 	"midwatch/internal/verdict"
 )
 
+type doctorFlags struct {
+	runFlags
+	overhead bool
+	pairs    int
+}
+
 func doctorCommand() *cobra.Command {
-	var f runFlags
+	var f doctorFlags
 	cmd := &cobra.Command{
 		Use:   "doctor [SUITE]",
 		Short: "Try the device and the game, and name what would spoil the night",
@@ -38,19 +44,30 @@ func doctorCommand() *cobra.Command {
 	flags.StringVar(&f.platform, "platform", "", "try the platform of this `NAME` (default: the suite's first)")
 	flags.StringVar(&f.device, "device", "", "try the phone with this `SERIAL`, or at this HOST:PORT (default: the only one attached)")
 	flags.StringVar(&f.data, "data", "", "check the room in `DIR` (default: $MIDWATCH_DATA, or .midwatch in the suite's folder)")
+	flags.BoolVar(&f.overhead, "overhead", false, "also measure what being watched costs the game in frame time and CPU")
+	flags.IntVar(&f.pairs, "pairs", 10, "with --overhead, compare `N` pairs of periods, at 4 s a pair")
 	return cmd
 }
 
 type doctorJSON struct {
-	OK       bool            `json:"ok"`
-	Version  string          `json:"version"`
-	Host     string          `json:"host"`
-	Suite    string          `json:"suite"`
-	Platform string          `json:"platform"`
-	Findings doctor.Findings `json:"findings"`
+	OK       bool             `json:"ok"`
+	Version  string           `json:"version"`
+	Host     string           `json:"host"`
+	Suite    string           `json:"suite"`
+	Platform string           `json:"platform"`
+	Findings doctor.Findings  `json:"findings"`
+	Overhead *doctor.Overhead `json:"overhead,omitempty"`
 }
 
-func (f *runFlags) doctor(cmd *cobra.Command, args []string) error {
+func (f *doctorFlags) doctor(cmd *cobra.Command, args []string) error {
+	switch {
+	case !f.overhead && cmd.Flags().Changed("pairs"):
+		return errors.New("--pairs goes with --overhead")
+	case !f.overhead:
+		f.pairs = 0
+	case f.pairs < 2:
+		return errors.New("--pairs must be 2 or more, since one pair gives no interval")
+	}
 	s, err := f.load(args)
 	if problems, ok := errors.AsType[suite.Problems](err); ok {
 		return refuse(cmd, problems, f.json)
@@ -73,7 +90,7 @@ func (f *runFlags) doctor(cmd *cobra.Command, args []string) error {
 	_, _ = fmt.Fprintln(text, report.Plain(fmt.Sprintf("midwatch %s on %s: suite %s, platform %s\n", doc.Version, doc.Host, doc.Suite, doc.Platform)))
 	// The same key lets the next doctor clear up after one that was killed.
 	key := filepath.Join(f.data, strings.TrimSuffix("doctor-"+platform.Name+"-"+f.device, "-"))
-	examine(ctx, rig.Order{Suite: s, Platform: platform, Device: f.device, Key: key}, f.data, func(found ...device.Finding) {
+	doc.Overhead = examine(ctx, rig.Order{Suite: s, Platform: platform, Device: f.device, Key: key}, f.data, f.pairs, func(found ...device.Finding) {
 		for _, finding := range found {
 			if finding.Seen, finding.Remedy = mask(finding.Seen), mask(finding.Remedy); ctx.Err() == nil {
 				doc.Findings = append(doc.Findings, finding)
@@ -98,7 +115,7 @@ func (f *runFlags) doctor(cmd *cobra.Command, args []string) error {
 }
 
 // examine makes every check, and tells what each part finds as it goes.
-func examine(ctx context.Context, order rig.Order, data string, tell func(...device.Finding)) {
+func examine(ctx context.Context, order rig.Order, data string, pairs int, tell func(...device.Finding)) *doctor.Overhead {
 	tell(doctor.Disk(ctx, data, defaultEvidence.bytes)...)
 	var exam doctor.Exam
 	var found doctor.Findings
@@ -119,15 +136,17 @@ func examine(ctx context.Context, order rig.Order, data string, tell func(...dev
 		}
 		tell(device.Finding{Name: step, Grade: device.Fault, Seen: err.Error(), Remedy: "Mend that and try again: no run can begin until then."})
 		tell(doctor.NoGame("the " + step + " is not ready")...)
-		return
+		return nil
 	}
 	if build != "" {
 		tell(device.Finding{Name: "build", Grade: device.OK, Seen: build})
 	}
-	tell(exam.Game(ctx, found)...)
+	found, overhead := exam.Game(ctx, found, pairs)
+	tell(found...)
 	closing, cancel := errand(ctx)
 	defer cancel()
 	untidy(r.Close(closing))
+	return overhead
 }
 
 // printFinding prints a row, wrapped on a terminal, with the remedy beneath.

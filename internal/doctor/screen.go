@@ -29,6 +29,9 @@ const (
 func (t *trial) watch(ctx context.Context, launched time.Time) {
 	t.player.Greet(ctx)
 	checks := []func(context.Context){func(ctx context.Context) { t.firstScreen(ctx, launched) }, t.idle, t.capture, t.frameRate}
+	if t.pairs > 0 {
+		checks = append(checks, t.compare)
+	}
 	for _, check := range checks {
 		n := len(t.Findings)
 		if check(ctx); ctx.Err() != nil {
@@ -191,7 +194,10 @@ func (t *trial) frameRate(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, choreTime)
 	defer cancel()
-	times, err := dev.FrameTimes(ctx)
+	times, _, err := dev.FrameTimes(ctx, 0)
+	if err == nil && len(times) == 0 {
+		err = errors.New("the game told of no frame")
+	}
 	if err != nil {
 		t.add(name, device.Unchecked, err.Error(), "")
 		return

@@ -31,20 +31,24 @@ type trial struct {
 	player *player.Player
 	heard  *listener
 	feed   *gamelog.Feed
+
+	pairs    int // of periods, in which to measure overhead
+	overhead *Overhead
 }
 
 // Game launches the game between its hooks, as a cycle would, watches it and
 // ends it. It presses nothing. What the device's own checks found tells
-// whether a launch is worth waiting for.
-func (e Exam) Game(ctx context.Context, before Findings) Findings {
-	t := &trial{Exam: e, player: player.New(e.Rig.Device, e.Suite, func(time.Time, *image.RGBA) {})}
+// whether a launch is worth waiting for. Given pairs of periods, it measures
+// the overhead too, which is nil if the game did not last that long.
+func (e Exam) Game(ctx context.Context, before Findings, pairs int) (Findings, *Overhead) {
+	t := &trial{Exam: e, pairs: pairs, player: player.New(e.Rig.Device, e.Suite, func(time.Time, *image.RGBA) {})}
 	if slices.ContainsFunc(before.Graded(device.Fault), func(f device.Finding) bool { return f.Name == device.LockScreen }) {
-		return NoGame("the screen is locked")
+		return NoGame("the screen is locked"), nil
 	}
 	e.Rig.Enter("doctor", 1)
 	if err := e.Rig.Reset(); err != nil {
 		t.add("home folder", device.Fault, err.Error(), "Check the folder under `home`.")
-		return append(t.Findings, NoGame("it has no home folder")...)
+		return append(t.Findings, NoGame("it has no home folder")...), nil
 	}
 	if t.hook(ctx, suite.BeforeCycle) {
 		t.play(ctx)
@@ -57,7 +61,7 @@ func (e Exam) Game(ctx context.Context, before Findings) Findings {
 		defer cancel()
 	}
 	t.hook(ctx, suite.AfterCycle)
-	return t.Findings
+	return t.Findings, t.overhead
 }
 
 // NoGame stands for the checks of a game that was not launched, for a reason.

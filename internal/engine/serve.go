@@ -16,6 +16,21 @@ type server struct {
 	*loop
 	folder  wire.Folder
 	picture image.RGBA
+	began   time.Time // the latest frame
+	untold  []int64   // how long frames took, in microseconds
+}
+
+// mostUntold is ten minutes of frames, and keeps a reply well within its size.
+const mostUntold = 10 * 60 * defaultFPS
+
+// step runs one frame, and notes how long the one before it lasted.
+func (s *server) step(events []wire.Event) {
+	now := time.Now()
+	if s.frames > 0 {
+		s.untold = append(s.untold[max(0, len(s.untold)+1-mostUntold):], now.Sub(s.began).Microseconds())
+	}
+	s.began = now
+	s.loop.step(events)
 }
 
 // serve runs the game behind a bridge. It looks for a request once a frame and,
@@ -63,6 +78,8 @@ func (s *server) answer(req wire.Request) error {
 	case wire.Hello:
 		reply.Protocol = wire.Version
 	case wire.Ping:
+	case wire.Frames:
+		reply.FrameMicros, s.untold = s.untold, nil
 	case wire.Capture:
 		size := s.game.Size()
 		device.Resize(&s.picture, size)

@@ -43,6 +43,27 @@ func (p Plan) Allows(n int, at time.Time) bool {
 type Gates struct {
 	Passes  int // the fewest PASS that a cycle may have
 	Battery BatteryGate
+	Frames  []FrameBound // by ascending percentile
+	Load    []LoadBound  // as written
+	Memory  MemoryGate
+}
+
+// A FrameBound is the longest that a percentile of the run's frames may take.
+type FrameBound struct {
+	Percentile int
+	Most       time.Duration
+}
+
+// A LoadBound is the most product time that a case may take.
+type LoadBound struct {
+	Case string
+	Most time.Duration
+}
+
+// A MemoryGate bounds what the game's memory gains from the first cycle's end to the last's.
+type MemoryGate struct {
+	Growth int64 // in bytes; zero means that there is no gate
+	Kept   bool  // the game lives on across good cycles
 }
 
 // A Case names one case of a run.

@@ -14,11 +14,17 @@ const defaultFloor = 20
 type Gates struct {
 	Passes  int                // the fewest PASS that a cycle may have
 	Battery *event.BatteryGate // nil leaves it to the platform
+	Frames  []event.FrameBound
+	Load    []event.LoadBound
+	Growth  int64 // of the game's memory, in bytes; zero if unbounded
 }
 
 // GatesOn returns the gates of a run on the named platform.
 func (s *Suite) GatesOn(platform string) event.Gates {
-	gates := event.Gates{Passes: s.Gates.Passes}
+	gates := event.Gates{Passes: s.Gates.Passes, Frames: s.Gates.Frames, Load: s.Gates.Load}
+	if s.Gates.Growth > 0 {
+		gates.Memory = event.MemoryGate{Growth: s.Gates.Growth, Kept: s.Keep}
+	}
 	if s.Gates.Battery != nil {
 		gates.Battery = *s.Gates.Battery
 	} else if slices.ContainsFunc(s.Platforms, func(p Platform) bool { return p.Name == platform && p.Android != nil }) {
@@ -31,6 +37,11 @@ func (l *loader) gates(n *node) {
 	l.fields(n, "gates",
 		field{"passes", optional, into(&l.suite.Gates.Passes, l.between(0, math.MaxInt))},
 		field{"battery", optional, into(&l.suite.Gates.Battery, l.batteryGate)},
+		field{"frames", optional, into(&l.suite.Gates.Frames, l.frameBounds)},
+		field{"load", optional, into(&l.suite.Gates.Load, l.loadBounds)},
+		field{"memory", optional, func(n *node) {
+			l.fields(n, "the memory gate", field{"growth", required, into(&l.suite.Gates.Growth, l.bytes)})
+		}},
 	)
 }
 

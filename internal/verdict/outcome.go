@@ -56,6 +56,11 @@ func Conclude(run event.Run) Conclusion {
 			against(Failed, g.Detail)
 		}
 	}
+	for _, g := range loadGates(run) {
+		if c.Gates = append(c.Gates, g); g.Held != nil && !*g.Held {
+			against(Failed, g.Detail)
+		}
+	}
 	if n := tally[event.Blocked]; n > 0 {
 		against(Inconclusive, fmt.Sprintf("%d BLOCKED", n))
 	}

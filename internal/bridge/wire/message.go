@@ -22,6 +22,7 @@ const (
 	Ping    Op = "ping"    //
 	Capture Op = "capture" // nothing; Width, Height
 	Input   Op = "input"   // Events; nothing
+	Frames  Op = "frames"  // nothing; FrameMicros. A bridge may refuse it.
 )
 
 // A Request goes from midwatch to the game.
@@ -42,6 +43,8 @@ type Reply struct {
 	Protocol int    `json:"protocol,omitempty"`
 	Width    int    `json:"width,omitempty"`
 	Height   int    `json:"height,omitempty"`
+
+	FrameMicros []int64 `json:"frame_us,omitempty"` // how long each frame took that has not been told yet
 }
 
 // A Kind is a type of [Event].

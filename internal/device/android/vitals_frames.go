@@ -9,24 +9,41 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"midwatch/internal/device"
 )
 
-// FrameTimes implements device.FrameTimer, from what the compositor remembers.
-func (d *Device) FrameTimes(ctx context.Context) ([]time.Duration, error) {
+// FramePace implements [device.FrameTimer]. The compositor remembers 127
+// frames, which is about this long at 60 a second.
+func (d *Device) FramePace() time.Duration { return 2 * time.Second }
+
+// FrameTimes implements [device.FrameTimer]. A mark is a time on the compositor's clock.
+func (d *Device) FrameTimes(ctx context.Context, after device.FrameMark) ([]time.Duration, device.FrameMark, error) {
 	list, err := d.reading(ctx, "dumpsys", "SurfaceFlinger", "--list")
 	if err != nil {
-		return nil, err
+		return nil, after, err
 	}
 	for _, layer := range parseLayers(list, d.config.Package) {
 		table, err := d.reading(ctx, "dumpsys", "SurfaceFlinger", "--latency", layer)
 		if err != nil {
-			return nil, err
+			return nil, after, err
 		}
-		if times := parseLatency(table); len(times) > 0 {
-			return times, nil
+		if shown := parseLatency(table); len(shown) > 1 {
+			return framesAfter(shown, after), shown[len(shown)-1], nil
 		}
 	}
-	return nil, errors.New("SurfaceFlinger has no frames of the game")
+	return nil, after, errors.New("SurfaceFlinger has no frames of the game")
+}
+
+// framesAfter returns the times between frames, for those shown after the mark.
+func framesAfter(shown []device.FrameMark, after device.FrameMark) (times []time.Duration) {
+	for i := 1; i < len(shown); i++ {
+		// A clock that is behind the mark has begun again with the phone.
+		if shown[i] > after || shown[len(shown)-1] < after {
+			times = append(times, time.Duration(shown[i]-shown[i-1]))
+		}
+	}
+	return times
 }
 
 // wrappedLayer is how Android 15 lists a layer.
@@ -56,7 +73,7 @@ func parseLayers(list, pkg string) []string {
 }
 
 // parseLatency reads `--latency`, whose second column is when each frame was shown.
-func parseLatency(table string) (times []time.Duration) {
+func parseLatency(table string) (marks []device.FrameMark) {
 	var last int64
 	for line := range strings.Lines(table) {
 		row := strings.Fields(line)
@@ -67,10 +84,7 @@ func parseLatency(table string) (times []time.Duration) {
 		if err != nil || shown <= last || shown == math.MaxInt64 { // empty, or not shown yet
 			continue
 		}
-		if last > 0 {
-			times = append(times, time.Duration(shown-last))
-		}
-		last = shown
+		marks, last = append(marks, device.FrameMark(shown)), shown
 	}
-	return times
+	return marks
 }

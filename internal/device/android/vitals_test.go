@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"midwatch/internal/device"
 	"midwatch/internal/event"
 )
 
@@ -141,8 +142,17 @@ func TestFrameLatencies(t *testing.T) {
 		"16666666\n0\t0\t0\n": "[]",
 		"16666666\n0\t0\t0\n1\t1000\t2\n" + pending + "\t3000\t" + pending + "\n5\t8000\t6\n7\t" + pending + "\t8\n\n": "[2µs 5µs]",
 	} {
-		if got := fmt.Sprint(parseLatency(table)); got != want {
+		if got := fmt.Sprint(framesAfter(parseLatency(table), 0)); got != want {
 			t.Errorf("%q: got %s, want %s", table, got, want)
+		}
+	}
+}
+
+func TestNoFrameIsToldTwice(t *testing.T) {
+	shown := []device.FrameMark{1000, 3000, 8000}
+	for after, want := range map[device.FrameMark]string{500: "[2µs 5µs]", 3000: "[5µs]", 8000: "[]", 9000: "[2µs 5µs]"} {
+		if got := fmt.Sprint(framesAfter(shown, after)); got != want {
+			t.Errorf("after %d: got %s, want %s", after, got, want)
 		}
 	}
 }
@@ -162,7 +172,7 @@ func TestVitalsOfRealPhones(t *testing.T) {
 	} {
 		dump, err := os.ReadFile(filepath.Join(*vitalsSamples, name+".txt"))
 		got := map[byte]string{
-			'b': vitalsOf(parseBattery, string(dump)), 'm': vitalsOf(parseMemory, string(dump)), 's': fmt.Sprint(parseLatency(string(dump))),
+			'b': vitalsOf(parseBattery, string(dump)), 'm': vitalsOf(parseMemory, string(dump)), 's': fmt.Sprint(framesAfter(parseLatency(string(dump)), 0)),
 		}[name[0]]
 		if err != nil || got != want {
 			t.Errorf("%s: got %s (%v), want %s", name, got, err, want)

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"time"
 
 	"midwatch/internal/device/process"
 	"midwatch/internal/event"
@@ -10,4 +11,9 @@ import (
 // Vitals implements device.Meter, with the game's memory and the free storage.
 func (d *Device) Vitals(ctx context.Context) event.Vitals {
 	return process.Vitals(ctx, d.config.Spec, d.game)
+}
+
+// CPUTime implements device.CPUTimer. The display server's share is not in it.
+func (d *Device) CPUTime(ctx context.Context) (time.Duration, error) {
+	return process.CPUTime(ctx, d.game)
 }

@@ -1,0 +1,56 @@
+package cli_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"midwatch/internal/testgame/phone"
+)
+
+// composite has the phone show a frame every 40 ms, so that it remembers five seconds' worth.
+func composite(p *phone.Phone) {
+	const frame, layer = 40 * time.Millisecond, "SurfaceView[" + phone.Package + "/.Main](BLAST)#7"
+	boot := time.Now().Add(-time.Hour)
+	p.Answer("dumpsys SurfaceFlinger --list", "StatusBar#1\n"+layer+"\n")
+	p.Handle("dumpsys SurfaceFlinger --latency "+layer, func(c phone.Call) int {
+		table, last := "16666666\n", time.Since(boot).Truncate(frame)
+		for shown := last - 126*frame; shown <= last; shown += frame {
+			table += fmt.Sprintf("%d\t%[1]d\t%[1]d\n", shown)
+		}
+		_, _ = fmt.Fprint(c.Out, table)
+		return 0
+	})
+}
+
+func TestFramesOfAPhone(t *testing.T) {
+	t.Parallel()
+	if phone.Isolate(t) {
+		return
+	}
+	s := scenario{
+		stage: stage{backEnd: onPhone, game: "start: log ready; show buy", limits: "launch: 30s", cases: `
+cases:
+  - {id: a, steps: [{expect: {log: ready}}]}
+  - {id: b, steps: [{see: buy}]}
+  - {id: c, steps: [{wait: 2s}, {see: buy}]}
+gates: {frames: {p95: 20ms}}`},
+		status: 1, want: "anchor_matched screen_only screen_only", says: []string{"frame time p95 is 40ms, over its bound of 20ms"},
+	}
+	dir := s.write(t)
+	p := puppetPhone(t, dir, phone.Options{})
+	composite(p)
+	c := startWith(t, dir, p.Env(), "run", "--json")
+	s.judge(t, dir, c)
+	r := c.result()
+	// The first reading has 126 frames, and later ones only those shown since.
+	asked, fresh, took := p.Count("dumpsys SurfaceFlinger --latency"), r.Frames[0].Count-126, r.Cycles[0].Seconds
+	if asked < 2 || float64(asked) > 1+took/2 || fresh < 50 || float64(fresh) > 1+took/0.040 {
+		t.Errorf("%d readings and %d more frames in %v s", asked, fresh, took)
+	}
+
+	o := startWith(t, dir, p.Env(), "doctor", "--overhead", "--pairs", "2", "--json").wait().overhead()
+	if o.FrameMean == nil || o.FrameMean.Watched != 40 || o.FrameMean.By != 0 {
+		t.Errorf("got %+v", o.FrameMean)
+	}
+}

@@ -1,0 +1,82 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"midwatch/internal/doctor"
+	"midwatch/internal/report"
+)
+
+// gated is a game that stutters for 300 ms at each purchase.
+func gated(gates string) stage {
+	return stage{
+		game:  "start: log ready; show buy\ntap buy: busy 300ms; log <- Purchase",
+		cases: "cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}, {wait: 500ms}]}]\ngates: " + gates,
+	}
+}
+
+// gatesHeld checks which gates held, and that no cycle has more frames than it had time for.
+func gatesHeld(want string) func(*testing.T, string, report.Result) {
+	return func(t *testing.T, _ string, r report.Result) {
+		var got []string
+		for _, g := range r.Gates {
+			held, _ := json.Marshal(g.Held)
+			got = append(got, fmt.Sprintf("%s:%s", g.Name, held))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %v, want %s\n%+v", got, want, r.Gates)
+		}
+		for _, f := range r.Frames {
+			if took := r.Cycles[f.Cycle-1].Seconds; f.Sampled > 1.5*took {
+				t.Errorf("%+v in a cycle of %v s", f, took)
+			}
+		}
+	}
+}
+
+func TestGatesOnFramesLoadAndMemory(t *testing.T) {
+	const loose = "{frames: {p50: 250ms}, load: {buy: 3s}, memory: {growth: 1GB}}"
+	desktop := gated(loose)
+	desktop.backEnd = "desktop"
+	play(t, []scenario{
+		{
+			name: "held", stage: gated(loose + "\nreset: keep"), args: []string{"--cycles", "3"}, want: "anchor_matched | anchor_matched | anchor_matched",
+			says: []string{`"p99_ms": `, "of the cycles' time"}, then: gatesHeld("passes:true frames:true load:true memory:true"),
+		},
+		{
+			name: "broken", stage: gated("{frames: {p50: 1ms}, load: {buy: 20ms}}"), status: 1, want: "anchor_matched",
+			says: []string{"over its bound of 1ms", "over its bound of 20ms"}, then: gatesHeld("passes:true frames:false load:false"),
+		},
+		{
+			name: "not measurable", stage: desktop, status: 3, want: "anchor_matched",
+			says: []string{"no frame times to judge", "reset: keep"}, then: gatesHeld("passes:true frames:null load:true memory:null"),
+		},
+	})
+}
+
+func (c *call) overhead() (o doctor.Overhead) {
+	c.tb.Helper()
+	doc := struct{ Overhead *doctor.Overhead }{&o}
+	if err := json.Unmarshal(c.stdout.Bytes(), &doc); err != nil || o.Pairs != 2 || o.Looks == 0 || o.CPU == nil {
+		c.tb.Fatalf("%v\n%s\n%s", err, c.stdout.String(), c.stderr.String())
+	}
+	return o
+}
+
+func TestOverhead(t *testing.T) {
+	for backEnd, frames := range map[string]string{"bridge": "95% interval", "desktop": "this back end cannot measure it"} {
+		t.Run(backEnd, func(t *testing.T) {
+			t.Parallel()
+			dir := ailing(t, stage{backEnd: backEnd})
+			c := midwatch(t, dir, "doctor", "--overhead", "--pairs", "2", "--json").wantStatus(0)
+			if o := c.overhead(); (o.FrameMean != nil) != (backEnd == "bridge") || o.CPU.Low > o.CPU.High {
+				t.Errorf("got %+v", o)
+			}
+			wantText(t, c.stderr.String(), frames)
+			wantText(t, midwatch(t, dir, "doctor", "--overhead", "--pairs", "1").wantStatus(2).stderr.String(), "2 or more")
+		})
+	}
+}
