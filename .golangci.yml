@@ -47,7 +47,7 @@ linters:
           list-mode: lax
           files: ["**/internal/gamelog/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog]
         vision:
           list-mode: lax
           files: ["**/internal/vision/**", "!$test"]
@@ -98,6 +98,11 @@ linters:
           files: ["**/internal/doctor/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/rig, midwatch/internal/player]
+        notify:
+          list-mode: lax
+          files: ["**/internal/notify/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device/process, midwatch/internal/suite]
         report:
           list-mode: lax
           files: ["**/internal/report/**", "!$test"]

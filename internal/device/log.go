@@ -1,6 +1,10 @@
 package device
 
-import "context"
+import (
+	"context"
+
+	"midwatch/internal/event"
+)
 
 // A Log is a source of the game's log, as bytes. Package gamelog makes lines
 // of them.
@@ -33,4 +37,6 @@ type Chunk struct {
 	Fresh  bool   // the stream starts anew before Data: a new process, or a rewritten file
 	Early  bool   // Data was written before the last mark, and has only now arrived
 	Gap    string // if set, bytes may be missing before Data, for this reason
+
+	Header event.Header // of each line that ends in Data
 }

@@ -33,7 +33,7 @@ func (q *Queue) Add(c Chunk) {
 			Gap:   fmt.Sprintf("the game printed over %d MiB between two reads; make its log less verbose", mostQueued>>20),
 		}}, len(c.Data)
 	}
-	if n := len(q.chunks); n > 0 && !c.Fresh && c.Gap == "" && c.Early == q.chunks[n-1].Early {
+	if n := len(q.chunks); n > 0 && !c.Fresh && c.Gap == "" && c.Early == q.chunks[n-1].Early && c.Header == q.chunks[n-1].Header {
 		q.chunks[n-1].Data = append(q.chunks[n-1].Data, c.Data...)
 	} else {
 		c.Data = slices.Clone(c.Data)

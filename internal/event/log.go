@@ -19,6 +19,7 @@ type Line struct {
 	Shown  string    // Text with secrets masked: the only form that is stored or printed
 	At     time.Time // when its end arrived
 	Mark   Mark      // the mark in force when its first byte arrived
+	Header Header    // empty unless the log keeps one apart from the text
 
 	RPC     string // the name of the received RPC that it reports, if any
 	State   string // the name of the state that it enters, if any
@@ -29,6 +30,25 @@ type Line struct {
 	// and have the first one's serial, or zero if it is long past.
 	Echo   bool
 	Serial int
+}
+
+// A Header is what a system's log says of a line, beside its text.
+type Header struct {
+	Level  Level
+	Tag    string
+	Thread string // or the process
+	Stamp  string // the same for all lines of one message
+}
+
+// Priority returns the level that a system's log means by a letter.
+func Priority(letter byte) Level {
+	switch letter {
+	case 'W':
+		return WarningLevel
+	case 'E', 'F', 'A':
+		return ErrorLevel
+	}
+	return InfoLevel
 }
 
 // An Exit tells how the game's process ended.

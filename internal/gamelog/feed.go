@@ -194,6 +194,7 @@ func (f *Feed) read(ctx context.Context, s *source) error {
 			mark = s.since
 			st.gap(fmt.Sprintf("%s could not be read before an input, so its lines cannot be placed before or after it", st.name))
 		}
+		st.header = c.Header
 		st.write(c.Data, mark)
 	})
 }

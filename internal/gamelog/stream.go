@@ -27,6 +27,7 @@ type stream struct {
 	emit func(event.Line)
 	gap  func(why string)
 
+	header   event.Header // of the lines being written
 	decoder  decoder
 	held     []byte     // the unfinished line
 	mark     event.Mark // when it began
@@ -78,7 +79,7 @@ func (s *stream) hold(text []byte, now time.Time) {
 
 func (s *stream) endLine(now time.Time) {
 	if text := clean(s.held); strings.TrimSpace(text) != "" && text != cutMark {
-		s.emit(event.Line{Source: s.name, Text: text, At: now, Mark: s.mark})
+		s.emit(event.Line{Source: s.name, Text: text, At: now, Mark: s.mark, Header: s.header})
 	}
 	s.held, s.overlong = s.held[:0], false
 }

@@ -46,6 +46,7 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 		c.take(ctx, cs)
 	}
 	c.finish(ctx)
+	r.emit(ctx, r.witness.warnings.endCycle(n))
 	c.recordFrames(ctx)
 	r.Evidence.Flush()
 	took := time.Since(start)
@@ -93,9 +94,11 @@ func (c *cycle) attempt(ctx context.Context, cs *suite.Case) (result event.Resul
 	}
 	c.emit(ctx, event.CaseStarted{Cycle: c.n, Case: cs.ID})
 	began := time.Now()
+	c.witness.warnings.during("")
 	f := c.prepare(ctx, cs)
 	if f == nil {
 		c.recovered(ctx)
+		c.witness.warnings.during(cs.ID)
 		return c.play(ctx, cs)
 	}
 	result, c.lost = resultOf(cs, *f), fmt.Sprintf("case %s did not run (%s)", cs.ID, f.Reason)

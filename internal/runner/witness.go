@@ -13,6 +13,7 @@ import (
 // the game, and ends the runner's waits as soon as the ledger gives cause.
 type witness struct {
 	evidence *evidence.Locker
+	warnings *warnings
 
 	mu       sync.Mutex
 	ledger   *verdict.Ledger
@@ -63,6 +64,7 @@ func alarm(l *verdict.Ledger) error {
 
 func (w *witness) Line(line event.Line) {
 	w.evidence.Line(line)
+	w.warnings.line(line)
 	w.tell(func(l *verdict.Ledger) { l.Line(line) })
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/event"
 )
 
 const (
@@ -125,7 +126,8 @@ func (l *logcat) pass(e entry) {
 	if late := time.Since(e.at) - l.lag; l.lag != 0 && late > stalledLink {
 		l.Add(device.Chunk{Gap: fmt.Sprintf("a line took %v to come from the phone, so it cannot be timed; check the link", late.Round(time.Second))})
 	}
-	l.Add(device.Chunk{Data: []byte(e.text + "\n"), Early: l.mute && e.at.Year() > 1 && e.at.Before(l.marked)})
+	header := event.Header{Level: event.Priority(e.level), Tag: e.tag, Thread: strconv.Itoa(e.pid), Stamp: e.stamp}
+	l.Add(device.Chunk{Data: []byte(e.text + "\n"), Header: header, Early: l.mute && e.at.Year() > 1 && e.at.Before(l.marked)})
 }
 
 // Name implements [device.Log].
