@@ -58,10 +58,10 @@ func (j *Journal) summariseResult(w *writer, r event.Result) {
 	w.keep(`UPDATE case_summaries SET failed = failed + ?, evidence = evidence + ?, blocked = blocked + ?, skipped = skipped + ?,
 			taps = taps + ?, retaps = retaps + ?, fallbacks = fallbacks + ? WHERE run = ? AND case_id = ?`,
 		v == event.Fail, v == event.Evidence, v == event.Blocked, v == event.Skip, r.Taps, r.Retaps, r.Fallbacks, j.run, r.Case)
-	switch v {
-	case event.Pass:
+	if v == event.Pass {
 		w.keep(`UPDATE case_summaries SET `+addTime+` WHERE run = ?2 AND case_id = ?3`, r.Time.Product.Seconds(), j.run, r.Case)
-	case event.Fail:
+	}
+	if v == event.Fail {
 		j.noteFailure(w, r.Case, r.Reason)
 	}
 }

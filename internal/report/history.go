@@ -135,15 +135,15 @@ func newDeviceHistory(nights []event.Night, usual, only string) *deviceHistory {
 	return d
 }
 
-// Time is the night's product time if one case is shown, and else its cycle time.
-func (h History) Time(n nightHistory) *timeRange {
+// timeOf is the night's product time if one case is shown, and else its cycle time.
+func (h History) timeOf(n nightHistory) *timeRange {
 	if h.Case != "" {
 		return n.ProductTime
 	}
 	return n.CycleTime
 }
 
-// TimeName names what [History.Time] returns.
+// TimeName names the time that is shown night by night.
 func (h History) TimeName() string {
 	if h.Case != "" {
 		return "Product time"

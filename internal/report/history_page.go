@@ -22,6 +22,7 @@ func (h History) WritePage(w io.Writer) error {
 		"plain":   Plain,
 		"percent": func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) },
 		"chart":   h.chart,
+		"timeOf":  h.timeOf,
 		"latestFirst": func(nights []nightHistory) []nightHistory {
 			nights = slices.Clone(nights)
 			slices.Reverse(nights)
@@ -48,17 +49,17 @@ type nightBar struct {
 
 // chart is nil if there is nothing to draw.
 func (h History) chart(nights []nightHistory) *nightChart {
-	nights = slices.DeleteFunc(slices.Clone(nights), func(n nightHistory) bool { return h.Time(n) == nil || h.Case == "" && !n.Usual })
+	nights = slices.DeleteFunc(slices.Clone(nights), func(n nightHistory) bool { return h.timeOf(n) == nil || h.Case == "" && !n.Usual })
 	top := 0.0
 	for _, n := range nights {
-		top = max(top, h.Time(n).Max)
+		top = max(top, h.timeOf(n).Max)
 	}
 	if top == 0 {
 		return nil
 	}
 	c := &nightChart{Top: inSeconds(top), First: nights[0].Run, Last: nights[len(nights)-1].Run}
 	for i, n := range nights {
-		t := h.Time(n)
+		t := h.timeOf(n)
 		c.Bars = append(c.Bars, nightBar{n, (float64(i) + 0.5) / float64(len(nights)), 1 - t.Min/top, 1 - t.Mean/top, 1 - t.Max/top})
 	}
 	return c

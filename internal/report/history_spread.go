@@ -99,8 +99,8 @@ func (d *deviation) String() string {
 }
 
 func inSeconds(s float64) string {
-	if s >= 100 {
-		return fmt.Sprintf("%.0fs", s)
+	if s < 1 {
+		return fmt.Sprintf("%.0fms", 1000*s)
 	}
 	return fmt.Sprintf("%.2fs", s)
 }

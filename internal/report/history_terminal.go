@@ -23,7 +23,7 @@ func (h History) WriteText(w io.Writer) {
 		c.paragraph(0, fmt.Sprintf("%s on %s: %s", d.Platform, d.Device, verdict.Count(len(d.Nights), "night", "nights")))
 		nights := [][]string{{"Run", "Build", "Outcome", "Cycles", "Cases", "PASS", "FAIL", "Unjudged", h.TimeName()}}
 		for _, n := range d.Nights[max(0, len(d.Nights)-nightsShown):] {
-			nights = append(nights, historyRow(n.Run, n.Build, n.Outcome, n.Cycles, n.Cases, n.Pass, n.Fail, n.Unjudged(), h.Time(n)))
+			nights = append(nights, historyRow(n.Run, n.Build, n.Outcome, n.Cycles, n.Cases, n.Pass, n.Fail, n.Unjudged(), h.timeOf(n)))
 		}
 		c.historyTable(nights, len(d.Nights), "earlier")
 
