@@ -28,13 +28,13 @@ func TestDifferentFaultsStayApart(t *testing.T) {
 	details := []string{
 		"The game was ended by SIGSEGV 2s after the launch.", "The game was ended by SIGABRT 2s after the launch.",
 		"The game exited with status 1 2s after the launch.", "The game exited with status 3 2s after the launch.",
-		fmt.Sprintf(fatal, "launch", "null in Shop at 0x1f"), fmt.Sprintf(fatal, "launch", "null in Bag at 0x1f"),
+		fmt.Sprintf(fatal, "launch", "null in Shop at 0x1f pid=7"), fmt.Sprintf(fatal, "launch", "null in Bag at 0x1f"),
 	}
 	gists := each(details, func(d string) string { return gist(event.Crashed, d) })
 	if len(distinct(slices.Clone(gists))) != len(details) {
 		t.Errorf("merged: %q", gists)
 	}
-	if again := gist(event.Crashed, fmt.Sprintf(fatal, "tap at s.yaml:3", "null in Shop at 0x2e")); again != gists[4] {
+	if again := gist(event.Crashed, fmt.Sprintf(fatal, "tap at s.yaml:3", "null in Shop at 0x2e pid=8")); again != gists[4] {
 		t.Errorf("%q is not %q", again, gists[4])
 	}
 }

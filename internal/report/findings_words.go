@@ -25,16 +25,27 @@ func gist(reason event.Reason, detail string) string {
 	for _, end := range []string{"; ", ". ", " after ", " came "} {
 		clause, _, _ = strings.Cut(clause, end)
 	}
+	if reason == event.AnchorMissing || reason == event.AnchorLate {
+		return clause + line // the anchor, whose numbers are the suite's own
+	}
+	if reason == event.TargetNotFound {
+		clause, _, _ = strings.Cut(clause, ": ")
+	}
 	var out strings.Builder
 	last := ""
 	for word := range strings.FieldsSeq(clause + " " + line) {
-		if bare := strings.TrimLeft(word, "([#-"); bare == "" || bare[0] < '0' || bare[0] > '9' || last == "status" {
+		if name, value, _ := strings.Cut(word, "="); startsWithDigit(value) {
+			word = name
+		}
+		if !startsWithDigit(strings.TrimLeft(word, "([#-")) || last == "status" {
 			out.WriteString(word + " ")
 		}
 		last = word
 	}
 	return out.String()
 }
+
+func startsWithDigit(word string) bool { return word != "" && '0' <= word[0] && word[0] <= '9' }
 
 // Title says in a few words what happened.
 func (f *finding) Title() string {

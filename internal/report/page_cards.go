@@ -25,11 +25,22 @@ type card struct {
 // A still is a picture in the run's folder.
 type still struct{ URL, Caption string }
 
-func (p *page) Cards(list []*finding) capped[card] {
-	first := capAt(list, mostCards)
-	return capped[card]{each(first.Shown, func(f *finding) card {
-		return card{f, &p.Run, p.film(slices.Concat(p.leadUp(f), f.First.Pictures)), p.link(fmt.Sprintf("cycle-%04d/game.log", f.Cycles[0]))}
-	}), first.More}
+// A cardList is findings of one kind: a card for each of the first, and a line for each of the next.
+type cardList struct {
+	Shown []card
+	Lines capped[card]
+}
+
+func (p *page) Cards(list []*finding) cardList {
+	n := min(len(list), mostCards)
+	lines := each(list[n:], func(f *finding) card { return card{finding: f, Run: &p.Run} })
+	return cardList{each(list[:n], func(f *finding) card {
+		film := p.film(slices.Concat(p.leadUp(f), f.First.Pictures))
+		if n := len(film); n > 0 && strings.HasSuffix(film[n-1].Caption, "-"+string(f.Reason)+".png") {
+			film[n-1].Caption = "at the verdict"
+		}
+		return card{f, &p.Run, film, p.link(fmt.Sprintf("cycle-%04d/game.log", f.Cycles[0]))}
+	}), capAt(lines, 2*mostRows)}
 }
 
 // leadUp is the frames before a finding: its own, or else those of its incident.

@@ -14,6 +14,7 @@ const mostColumns = 300
 // A grid shows each case's verdict in each cycle.
 type grid struct {
 	Columns, PerColumn int
+	All                gridRow
 	Troubled, Steady   []gridRow // Steady rows hold only PASS and NA
 }
 
@@ -56,22 +57,22 @@ func strokes(out *strings.Builder, v event.Verdict, from int, width float64) {
 func newGrid(run event.Run, rows []caseRow) grid {
 	g := grid{PerColumn: max(1, (len(run.Cycles)+mostColumns-1)/mostColumns)}
 	g.Columns = (len(run.Cycles) + g.PerColumn - 1) / g.PerColumn
-	order := cellOrder()
+	order, gravest := cellOrder(), make([]int, g.Columns)
 	for _, c := range rows {
 		cells, counts := make([]int, g.Columns), make([]int, len(order))
 		for n, r := range c.results {
 			if r != nil {
 				rank := slices.Index(order, r.Reason.Verdict())
 				cells[n/g.PerColumn] = max(cells[n/g.PerColumn], rank)
+				gravest[n/g.PerColumn] = max(gravest[n/g.PerColumn], rank)
 				counts[rank]++
 			}
 		}
-		row, paths := gridRow{Case: c.Case, Columns: g.Columns}, drawCells(cells, order)
+		row := gridRow{Case: c.Case, Columns: g.Columns, Paths: drawCells(cells)}
 		var words []string
 		for rank := len(order) - 1; rank > 0; rank-- {
 			if counts[rank] > 0 {
 				words = append(words, fmt.Sprintf("%d %s", counts[rank], order[rank]))
-				row.Paths = append(row.Paths, gridPath{order[rank], paths[rank].String()})
 			}
 		}
 		row.Counts = strings.Join(words, ", ")
@@ -81,11 +82,13 @@ func newGrid(run event.Run, rows []caseRow) grid {
 			g.Steady = append(g.Steady, row)
 		}
 	}
+	g.All = gridRow{Columns: g.Columns, Paths: drawCells(gravest)}
 	return g
 }
 
-// drawCells returns a path for each rank. In a short run each cell stands apart, so that they can be counted.
-func drawCells(cells []int, order []event.Verdict) []strings.Builder {
+// drawCells draws ranks of [cellOrder]. In a short run each cell stands apart, so that they can be counted.
+func drawCells(cells []int) (drawn []gridPath) {
+	order := cellOrder()
 	paths, apart := make([]strings.Builder, len(order)), len(cells) <= 40
 	for from, to := 0, 1; from < len(cells); from, to = to, to+1 {
 		width := 0.9
@@ -97,7 +100,12 @@ func drawCells(cells []int, order []event.Verdict) []strings.Builder {
 		}
 		strokes(&paths[cells[from]], order[cells[from]], from, width)
 	}
-	return paths
+	for rank := 1; rank < len(order); rank++ {
+		if paths[rank].Len() > 0 {
+			drawn = append(drawn, gridPath{order[rank], paths[rank].String()})
+		}
+	}
+	return drawn
 }
 
 // Legend shows each verdict's shape.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"midwatch/internal/event"
 	"midwatch/internal/verdict"
@@ -40,7 +41,7 @@ func (p *page) Todos() (list []todo) {
 	}
 	for _, g := range p.Gauges {
 		if g.Worse {
-			list = append(list, todo{"gauges", "See what is getting worse", g.Detail})
+			list = append(list, todo{"gauges", "See why " + g.Name + " got worse", g.Detail})
 		}
 	}
 	add(len(p.Changed.Shown)+p.Changed.More, "evidence", "Look at %s", "changed screen", "changed screens",
@@ -58,6 +59,8 @@ func (p *page) Todos() (list []todo) {
 	add(len(names), "unmeasured", "Approve a reference for %s", "snapshot", "snapshots", "until then, a change in them can go unseen")
 	return list
 }
+
+func (p *page) UnseenInBrief() string { return clipped(strings.Join(p.Unseen, "; "), 220) }
 
 // inBrief names the first of some findings.
 func (p *page) inBrief(list []*finding) string {

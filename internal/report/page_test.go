@@ -26,6 +26,10 @@ func TestAPageOfARunThatNeverBegan(t *testing.T) {
 	wantText(t, pageOf(t, run, t.TempDir()), "Inconclusive", "0 of 1 case", "Finish the run", "no result")
 }
 
+func TestCausesBeyondTheCardsAreStillNamed(t *testing.T) {
+	wantText(t, pageOf(t, nightOf(2, 126, nightShapes()["failing"]), t.TempDir()), "Report 126 failures", "106 more causes", "No line done_125 came")
+}
+
 func TestThePageStaysSmall(t *testing.T) {
 	for name, shape := range nightShapes() {
 		n := len(pageOf(t, nightOf(300, 126, shape), t.TempDir()))

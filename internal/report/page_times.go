@@ -117,7 +117,8 @@ func accounts(run event.Run) []account {
 	}
 }
 
-// A curve is a line chart in a box of 1000 by 100, scaled from its lowest value to its highest.
+// A curve is a line chart in a box of 1000 by 100, which spans at least
+// a quarter of its highest value, so that noise does not look like a trend.
 type curve struct{ Name, Path, Low, High, First, Last, From, To string }
 
 type plotted struct{ x, y float64 }
@@ -134,10 +135,7 @@ func newCurve(name, unit string, points []plotted, label func(x float64) string)
 		ends := []plotted{slices.MinFunc(stretch, byHeight), slices.MaxFunc(stretch, byHeight)}
 		slices.SortFunc(ends, func(a, b plotted) int { return cmp.Compare(a.x, b.x) })
 		for _, p := range slices.Compact(ends) {
-			y := 50.0
-			if high > low {
-				y = 95 - 90*(p.y-low)/(high-low)
-			}
+			y := 50 - 90*(p.y-(low+high)/2)/cmp.Or(max(high-low, high/4), 1)
 			steps = append(steps, fmt.Sprintf("%.0f %.0f", 1000*(p.x-first.x)/cmp.Or(last.x-first.x, 1), y))
 		}
 	}
