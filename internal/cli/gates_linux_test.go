@@ -1,7 +1,11 @@
 package cli_test
 
 import (
+	"errors"
 	"fmt"
+	"math"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -19,6 +23,21 @@ func composite(p *phone.Phone) {
 			table += fmt.Sprintf("%d\t%[1]d\t%[1]d\n", shown)
 		}
 		_, _ = fmt.Fprint(c.Out, table)
+		return 0
+	})
+}
+
+// labour has the game use half of a core. Its id on the phone is of no real process, so cat is stood in for.
+func labour(t *testing.T, p *phone.Phone) {
+	cat, start := filepath.Join(p.Root, "system/bin/cat"), time.Now()
+	if err := errors.Join(os.Remove(cat), os.Symlink("standin", cat)); err != nil {
+		t.Fatal(err)
+	}
+	p.Handle("cat", func(c phone.Call) int {
+		if c.Args[1] != fmt.Sprintf("/proc/%d/stat", p.Pid()) {
+			return 1
+		}
+		_, _ = fmt.Fprintf(c.Out, "%d (game) S 1 1 0 0 -1 0 0 0 0 0 %d %[2]d 0 0 10 -10 60 0\n", p.Pid(), time.Since(start).Milliseconds()/40)
 		return 0
 	})
 }
@@ -49,8 +68,9 @@ gates: {frames: {p95: 20ms}}`},
 		t.Errorf("%d readings and %d more frames in %v s", asked, fresh, took)
 	}
 
+	labour(t, p)
 	o := startWith(t, dir, p.Env(), "doctor", "--overhead", "--pairs", "2", "--json").wait().overhead()
-	if o.FrameMean == nil || o.FrameMean.Watched != 40 || o.FrameMean.By != 0 {
-		t.Errorf("got %+v", o.FrameMean)
+	if o.FrameMean == nil || o.FrameMean.Watched != 40 || o.FrameMean.By != 0 || math.Abs(o.CPU.Unwatched-50) > 20 {
+		t.Errorf("got %+v and %+v", o.FrameMean, o.CPU)
 	}
 }

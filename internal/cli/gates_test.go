@@ -10,10 +10,10 @@ import (
 	"midwatch/internal/report"
 )
 
-// gated is a game that stutters for 300 ms at each purchase.
+// gated is a game that takes 300 ms over each purchase.
 func gated(gates string) stage {
 	return stage{
-		game:  "start: log ready; show buy\ntap buy: busy 300ms; log <- Purchase",
+		game:  "start: log ready; show buy\ntap buy: after 300ms; log <- Purchase",
 		cases: "cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}, {wait: 500ms}]}]\ngates: " + gates,
 	}
 }
