@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode"
 )
 
 // Scan passes on each line of a saved log, blank ones too, decoded and cleaned
@@ -16,7 +17,7 @@ func Scan(ctx context.Context, r io.Reader, line func(string)) error {
 		held []byte // the unfinished line
 	)
 	pass := func(text string) {
-		if text = strings.TrimSuffix(text, "\r"); !plainASCII(text) {
+		if text = strings.TrimSuffix(text, "\r"); !plainASCII(text) && !harmless(text) {
 			text = clean([]byte(text))
 		}
 		line(text)
@@ -43,6 +44,16 @@ func Scan(ctx context.Context, r io.Reader, line func(string)) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// harmless spares most lines with tabs or other scripts the slow work of clean.
+func harmless(s string) bool {
+	for _, r := range s {
+		if r < ' ' && r != '\t' || r > '~' && (r == unicode.ReplacementChar || printable(r) < 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // plainASCII reports whether all bytes are from space to tilde. It takes eight at a time.

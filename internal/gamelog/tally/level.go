@@ -76,11 +76,12 @@ func readLead(s string) lead {
 			timeOnly = false
 		case class[c]&digit != 0:
 			n := span(s, stamp&^space)
-			if n < len(s) && s[n] == '|' { // Unity's time, then its thread
+			switch {
+			case n < len(s) && s[n] == '|': // Unity's time, then its thread
 				n += 1 + span(s[n+1:], letter|digit)
-			} else if n < len(s) && s[n] != ' ' {
+			case n < len(s) && s[n] != ' ':
 				return l
-			} else if !isTime(s[:n]) {
+			case !isTime(s[:n]):
 				timeOnly, named = false, true // a count, or a process
 			}
 			s = s[n:]

@@ -76,7 +76,7 @@ func TestValuesAreBlankedAndFaultsKeptApart(t *testing.T) {
 		2: {
 			{"IOException: x", "TimeoutException: x"}, {"no a/b.png", "no a/b.wav"}, {"bad Texture2D", "bad Texture3D"},
 			{"no function 'buy'", "no function 'sell'"}, {"got ECONNRESET", "got ETIMEDOUT"}, {"status 404", "status 500"},
-			{"got CS0168", "got CS0219"}, {"a/shop.lua:3: nil", "a/bag.lua:3: nil"}, {"player died", "player froze"}, {"no Sound_1", "no Mesh_1"},
+			{"got CS0168", "got CS0219"}, {"a/shop.lua:3: nil", "a/bag.lua:3: nil"}, {"player died", "player froze"}, {"error 404 on login", "error 500 on login"}, {"no Sound_1", "no Mesh_1"},
 			{"glUniform1f() failed", "glUniform2f() failed"}, {"加载12失败", "加载12超时"},
 			{strings.Repeat("long ", 200) + "red", strings.Repeat("long ", 200) + "blue"},
 		},

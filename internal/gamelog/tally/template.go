@@ -39,14 +39,14 @@ func appendTemplate(to []byte, s string) []byte {
 		word := s[start:i]
 		switch {
 		case has&slash != 0 && (before == "GET" || before == "POST" || i < len(s) && s[i] == '?'): // an address, with any query
-			for i < len(s) && s[i] != ' ' && s[i] != '"' {
+			for i < len(s) && strings.IndexByte(` "')]`, s[i]) < 0 {
 				i++
 			}
 			m.blank()
 		case len(before) >= 4 && isName(before, s[:start], s[i:]):
 			m.blank()
 		case has&(digit|slash|dot) != 0:
-			m.value(word, has, before, s[i:])
+			m.value(word, has, before, s[:start], s[i:])
 		case m.isValue(word, s[i:]):
 			m.blank()
 		default:
@@ -115,7 +115,7 @@ func (m *masker) isValue(word, right string) bool {
 }
 
 // value adds a word that has a digit, a dot or a slash.
-func (m *masker) value(word string, has set, before, rest string) {
+func (m *masker) value(word string, has set, before, left, rest string) {
 	name, extension := cutExtension(word, has)
 	port := len(rest) > 1 && rest[0] == ':' && class[rest[1]]&digit != 0
 	switch {
@@ -129,7 +129,7 @@ func (m *masker) value(word string, has set, before, rest string) {
 		}
 	case isHost(name, extension, has), has&digit != 0 && has&joiner != 0 && strings.ContainsAny(word, "~@"), port && has&upper == 0 && has&(dot|joiner) != 0:
 		m.blank()
-	case has&digit == 0, isCode(word, before, rest), class[word[0]]&letter != 0 && (strings.HasPrefix(rest, "()") || thrown(word)):
+	case has&digit == 0, isCode(word, before, left, rest), class[word[0]]&letter != 0 && (strings.HasPrefix(rest, "()") || thrown(word)):
 		m.out = append(m.out, word...)
 	case only(word, digit|hexLetter|joiner|dot):
 		m.blank()

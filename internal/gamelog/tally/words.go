@@ -74,7 +74,7 @@ func sizedType(word string) bool {
 }
 
 // isCode reports whether a word with digits names an error: CS0168, or the number in "status 404".
-func isCode(word, before, rest string) bool {
+func isCode(word, before, left, rest string) bool {
 	if n := span(word, upper); n > 0 {
 		number := strings.TrimPrefix(word[n:], "-")
 		return n <= 4 && len(number) >= 3 && len(number) <= 5 && only(number, digit) && (n == 1 || !only(word[:n], hexLetter)) ||
@@ -84,7 +84,8 @@ func isCode(word, before, rest string) bool {
 	if number := strings.TrimPrefix(word, "-"); (len(number) > 5 || !only(number, digit)) && (!prefixed || len(hex) > 8) {
 		return false
 	}
-	if len(rest) > 1 && rest[0] == ' ' && class[rest[1]]&lower != 0 && levelNamed(before) != unstated {
+	if len(rest) > 1 && rest[0] == ' ' && class[rest[1]]&lower != 0 && levelNamed(before) != unstated &&
+		!strings.HasSuffix(left, before+" ") && !strings.HasSuffix(left, "=") {
 		return false // ERROR: 12 textures are missing
 	}
 	for _, ending := range []string{"error", "code", "status", "errno", "hresult", "signal", "signo", "http", "err"} {
