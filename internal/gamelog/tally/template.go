@@ -116,6 +116,10 @@ func (m *masker) isValue(word, right string) bool {
 
 // value adds a word that has a digit, a dot or a slash.
 func (m *masker) value(word string, has set, before, left, rest string) {
+	if has&(letter|underscore|slash) == 0 && has&digit != 0 && !isCode(word, before, left, rest) {
+		m.blank() // a plain number, the commonest by far
+		return
+	}
 	name, extension := cutExtension(word, has)
 	port := len(rest) > 1 && rest[0] == ':' && class[rest[1]]&digit != 0
 	switch {

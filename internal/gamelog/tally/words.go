@@ -80,15 +80,26 @@ func isCode(word, before, left, rest string) bool {
 		return n <= 4 && len(number) >= 3 && len(number) <= 5 && only(number, digit) && (n == 1 || !only(word[:n], hexLetter)) ||
 			(strings.HasPrefix(word, "ERR") || strings.HasPrefix(word, "E_")) && only(word, upper|digit|underscore)
 	}
+	if !namesCode(before) {
+		return false
+	}
 	hex, prefixed := strings.CutPrefix(word, "0x")
 	if number := strings.TrimPrefix(word, "-"); (len(number) > 5 || !only(number, digit)) && (!prefixed || len(hex) > 8) {
 		return false
 	}
-	if len(rest) > 1 && rest[0] == ' ' && class[rest[1]]&lower != 0 && levelNamed(before) != unstated &&
-		!strings.HasSuffix(left, before+" ") && !strings.HasSuffix(left, "=") {
-		return false // ERROR: 12 textures are missing
+	// In "ERROR: 12 textures are missing" it is a count.
+	counts := len(rest) > 1 && rest[0] == ' ' && class[rest[1]]&lower != 0 && levelNamed(before) != unstated
+	return !counts || strings.HasSuffix(left, before+" ") || strings.HasSuffix(left, "=")
+}
+
+var codeWords = [...]string{"error", "code", "status", "errno", "hresult", "signal", "signo", "http", "err"}
+
+// namesCode reports whether a word, such as GetLastError, announces an error's number.
+func namesCode(before string) bool {
+	if len(before) < len("err") {
+		return false
 	}
-	for _, ending := range []string{"error", "code", "status", "errno", "hresult", "signal", "signo", "http", "err"} {
+	for _, ending := range &codeWords {
 		if n := len(before) - len(ending); n >= 0 && before[n]|0x20 == ending[0] && strings.EqualFold(before[n:], ending) &&
 			(n == 0 || class[before[n]]&upper != 0 || before[n-1] == '_') {
 			return true
