@@ -18,6 +18,8 @@ type findings struct {
 	Evidence, Skips    []*finding
 	Flaky              []flakyCase // the least steady first
 	CloseToTheirWindow []closeCall // the closest first
+
+	rows []caseRow
 }
 
 // A finding is all the results that have one cause.
@@ -36,9 +38,10 @@ type finding struct {
 
 // struck is one case's share in a finding.
 type struck struct {
-	ID     string
-	Count  int
-	Detail string // of the first
+	ID       string
+	Count    int
+	Detail   string   // of the first
+	Pictures []string // likewise
 }
 
 // A flakyCase both passed and failed, or was blocked, in one run.
@@ -58,7 +61,7 @@ type closeCall struct {
 const closeShare = 0.8
 
 func newFindings(run event.Run) findings {
-	all := findings{Conclusion: verdict.Conclude(run), Tally: run.Tally()}
+	all := findings{Conclusion: verdict.Conclude(run), Tally: run.Tally(), rows: caseRows(run)}
 	for _, f := range findCauses(run) {
 		list := &all.Suite
 		switch v := f.Reason.Verdict(); {
@@ -75,7 +78,7 @@ func newFindings(run event.Run) findings {
 		*list = append(*list, f)
 	}
 	slices.SortStableFunc(all.Game, func(a, b *finding) int { return cmp.Compare(b.novelty(), a.novelty()) })
-	all.reviewCases(run)
+	all.reviewCases()
 	return all
 }
 
@@ -104,7 +107,7 @@ func findCauses(run event.Run) (all []*finding) {
 		if k.inCase {
 			i, known := shares[share{f, r.Case}]
 			if !known {
-				i, f.Cases = len(f.Cases), append(f.Cases, struck{ID: r.Case, Detail: r.Detail})
+				i, f.Cases = len(f.Cases), append(f.Cases, struck{ID: r.Case, Detail: r.Detail, Pictures: r.Pictures})
 				shares[share{f, r.Case}] = i
 			}
 			f.Cases[i].Count++
@@ -152,8 +155,8 @@ func (f *finding) novelty() int {
 }
 
 // reviewCases finds those that were judged, those that are flaky, and the close calls.
-func (all *findings) reviewCases(run event.Run) {
-	for _, c := range caseRows(run) {
+func (all *findings) reviewCases() {
+	for _, c := range all.rows {
 		flaky, near, excluded := flakyCase{ID: c.ID}, closeCall{ID: c.ID}, false
 		for _, r := range c.results {
 			if r == nil {

@@ -58,9 +58,9 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 	if err != nil {
 		return err
 	}
-	rows := caseRows(run)
+	all := newFindings(run)
 	p := page{
-		Run: run, findings: newFindings(run), kept: record.Kept(dir), Grid: newGrid(run, rows), Times: newPageTimes(run, rows),
+		Run: run, findings: all, kept: record.Kept(dir), Grid: newGrid(run, all.rows), Times: newPageTimes(run, all.rows),
 		Curves: vitalCurves(run), Gauges: gauges(run), Suggests: suggestedGates(run), Unseen: unmeasured(run),
 	}
 	p.Changed = p.changedLooks()

@@ -106,7 +106,7 @@ func TestThePageInChromium(t *testing.T) {
 	tab.want(`getComputedStyle(document.activeElement).outlineStyle`, "solid")
 	tab.do(chromedp.KeyEvent("\r"))
 	tab.want(`new Promise(done => setTimeout(() => done(location.hash), 50))`, "#game")
-	tab.do(chromedp.KeyEvent("\t\t\r"))
+	tab.do(chromedp.KeyEvent("\t\t\t\r"))
 	tab.want(`new Promise(done => { const b = document.activeElement; setInterval(() => b.textContent != "Copy" && done(b.tagName), 10) })`, "BUTTON")
 	tab.do(chromedp.KeyEvent("\t\r"))
 	tab.want(`document.querySelector("#game details[open] pre").innerText.startsWith("</pre></title>")`, "true")
@@ -116,6 +116,7 @@ func TestThePageInChromium(t *testing.T) {
 	tab.want(`/[\x1b\u202e]/.test(document.documentElement.outerHTML)`, "false")
 	tab.want(`[...document.links].filter(a => a.hash && !document.querySelector(a.hash))`, "")
 	tab.want(`Promise.all([...document.images].map(async i => { const was = i.loading; i.loading = "eager"; await i.decode(); return was + i.naturalWidth })).then(all => [...new Set(all)])`, "lazy64")
+	tab.want(`[...document.querySelectorAll("#evidence figcaption")].filter(c => c.innerText.startsWith("case-")).length`, "2")
 	tab.want(`new Set([...document.querySelectorAll(".legend path")].map(p => p.getAttribute("d") + getComputedStyle(p).strokeWidth)).size`, "6")
 	for scheme, paper := range map[string]string{"light": "rgb(246, 247, 249)", "dark": "rgb(17, 20, 26)"} {
 		for _, width := range []int64{320, 800, 1600} {

@@ -39,6 +39,9 @@ func (p *page) Cards(list []*finding) cardList {
 		if n := len(film); n > 0 && strings.HasSuffix(film[n-1].Caption, "-"+string(f.Reason)+".png") {
 			film[n-1].Caption = "at the verdict"
 		}
+		if f.Reason.Verdict() == event.Evidence {
+			film = p.lastScreens(f)
+		}
 		return card{f, &p.Run, film, p.link(fmt.Sprintf("cycle-%04d/game.log", f.Cycles[0]))}
 	}), capAt(lines, 2*mostRows)}
 }
@@ -56,7 +59,20 @@ func (p *page) leadUp(f *finding) []string {
 	return nil
 }
 
+// lastScreens is a picture of each case, since a person has to judge each.
+func (p *page) lastScreens(f *finding) (screens []still) {
+	for _, c := range capAt(f.Cases, 2*mostRows).Shown {
+		if film := p.film(c.Pictures); len(film) > 0 {
+			screens = append(screens, still{film[len(film)-1].URL, c.ID})
+		}
+	}
+	return screens
+}
+
 func (c card) Struck() capped[struck] { return capAt(c.Cases, mostGroups) }
+
+// Skipped lists more cases than Struck, since each is work for a person.
+func (c card) Skipped() capped[struck] { return capAt(c.Cases, 2*mostRows) }
 
 func (c card) CycleList() string {
 	return some(each(c.Cycles, func(n int) string { return fmt.Sprint(n) }))
@@ -140,7 +156,7 @@ func (p *page) changedLooks() capped[changedLook] {
 		}
 		return changedLook{
 			Name: seriesName(shown), What: cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"),
-			Approve: fmt.Sprintf("midwatch approve --case %s --name %s --group %d", shellWord(shown.Case), shellWord(shown.Name), shown.Group),
+			Approve: fmt.Sprintf("midwatch approve --run %s --case %s --name %s --group %d", shellWord(p.ID), shellWord(shown.Case), shellWord(shown.Name), shown.Group),
 			Count:   len(l.odd), FirstCycle: l.odd[0].Cycle, Film: slices.DeleteFunc(film, func(s still) bool { return s.URL == "" }),
 		}
 	}), first.More}

@@ -85,7 +85,7 @@ func oddNight(tb testing.TB, dir string) event.Run {
 		c.Results[0].Case = text
 		for i := range c.Results {
 			r := &c.Results[i]
-			r.Detail, r.Margin, r.Trace = text, 0.9, &event.Trace{Film: film, Log: []string{text}}
+			r.Detail, r.Margin, r.Pictures, r.Trace = text, 0.9, film, &event.Trace{Film: film, Log: []string{text}}
 		}
 	}
 	run.Past = event.Past{Runs: 1, LastGood: &event.Origin{Run: "20270103-220000", Build: text}}
