@@ -132,7 +132,4 @@ func (p *page) GateRows() []gateRow {
 	})
 }
 
-// Stuck is the suite's trouble. The run and its findings each have a field named Suite.
-func (p *page) Stuck() []*finding { return p.findings.Suite }
-
 func (p *page) Counted(v event.Verdict) int { return p.findings.Tally[v] }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"midwatch/internal/event"
@@ -75,7 +76,7 @@ func (c card) Struck() capped[struck] { return capAt(c.Cases, mostGroups) }
 func (c card) Skipped() capped[struck] { return capAt(c.Cases, 2*mostRows) }
 
 func (c card) CycleList() string {
-	return some(each(c.Cycles, func(n int) string { return fmt.Sprint(n) }))
+	return some(each(c.Cycles, strconv.Itoa))
 }
 
 // link is the relative address of a file of the run, or "" if it is not there.

@@ -58,16 +58,19 @@ func newGrid(run event.Run, rows []caseRow) grid {
 	g := grid{PerColumn: max(1, (len(run.Cycles)+mostColumns-1)/mostColumns)}
 	g.Columns = (len(run.Cycles) + g.PerColumn - 1) / g.PerColumn
 	order, gravest := cellOrder(), make([]int, g.Columns)
-	for _, c := range rows {
-		cells, counts := make([]int, g.Columns), make([]int, len(order))
-		for n, r := range c.results {
-			if r != nil {
-				rank := slices.Index(order, r.Reason.Verdict())
-				cells[n/g.PerColumn] = max(cells[n/g.PerColumn], rank)
-				gravest[n/g.PerColumn] = max(gravest[n/g.PerColumn], rank)
-				counts[rank]++
+	allCells, allCounts := make([]int, len(rows)*g.Columns), make([]int, len(rows)*len(order))
+	for n := range run.Cycles { // as the results lie in memory
+		column := n / g.PerColumn
+		for i := range rows {
+			if r := rows[i].results[n]; r != nil {
+				rank, cell := slices.Index(order, r.Reason.Verdict()), &allCells[i*g.Columns+column]
+				*cell, gravest[column] = max(*cell, rank), max(gravest[column], rank)
+				allCounts[i*len(order)+rank]++
 			}
 		}
+	}
+	for i, c := range rows {
+		cells, counts := allCells[i*g.Columns:][:g.Columns], allCounts[i*len(order):]
 		row := gridRow{Case: c.Case, Columns: g.Columns, Paths: drawCells(cells)}
 		var words []string
 		for rank := len(order) - 1; rank > 0; rank-- {

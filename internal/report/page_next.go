@@ -23,12 +23,12 @@ func (p *page) Todos() (list []todo) {
 	add(len(fresh), "game", "Report %s of the game", "failure", "failures", p.inBrief(fresh))
 	add(len(known), "game", "Follow up %s", "known failure", "known failures", p.inBrief(known))
 	for _, g := range p.GateRows() {
-		if g.Tone == event.Fail && (g.Name != "passes" || len(p.Game)+len(p.Rig)+len(p.findings.Suite) == 0) {
+		if g.Tone == event.Fail && (g.Name != "passes" || len(p.Game)+len(p.Rig)+len(p.Suite) == 0) {
 			list = append(list, todo{"gates", "Look into the broken gate " + g.Name, g.Detail})
 		}
 	}
 	add(len(p.Rig), "rig", "Mend %s of the rig", "fault", "faults", p.inBrief(p.Rig))
-	add(len(p.findings.Suite), "suite", "Look at %s where the suite got stuck", "place", "places", p.inBrief(p.findings.Suite))
+	add(len(p.Suite), "suite", "Look at %s where the suite got stuck", "place", "places", p.inBrief(p.Suite))
 	if p.End == nil || p.End.Cut != "" {
 		list = append(list, todo{"unmeasured", "Finish the run", "it has not reached its planned end"})
 	}
