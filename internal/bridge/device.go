@@ -31,6 +31,8 @@ type Device struct {
 	output  *process.Output
 	game    *process.Process // nil when stopped
 	link    *link            // to game
+
+	released time.Time
 }
 
 var (

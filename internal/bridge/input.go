@@ -38,6 +38,9 @@ func (d *Device) Send(ctx context.Context, in device.Input) error {
 	return fmt.Errorf("%w: a bridge cannot send a %T", device.ErrRefused, in)
 }
 
+// Released implements [device.Confirmer].
+func (d *Device) Released() time.Time { return d.released }
+
 // Hover implements [device.Hoverer].
 func (d *Device) Hover(ctx context.Context, to image.Point) error {
 	_, err := d.give(ctx, pointer(wire.Move, to))
@@ -102,6 +105,7 @@ func (d *Device) keystroke(ctx context.Context, k device.Keystroke) error {
 
 // give sends events for one frame. Even with an error, they may have acted.
 func (d *Device) give(ctx context.Context, events ...wire.Event) (acted bool, err error) {
+	d.released = time.Now()
 	_, taken, err := d.call(ctx, wire.Request{Op: wire.Input, Events: events})
 	if taken && errors.Is(err, device.ErrNoGame) {
 		return true, nil // a tap on Quit has worked, though it gets no reply
@@ -113,6 +117,7 @@ func (d *Device) give(ctx context.Context, events ...wire.Event) (acted bool, er
 // returns the outcome of the whole input. A game that ended in the meantime has
 // had its input.
 func (d *Device) release(ctx context.Context, holding error, events ...wire.Event) error {
+	d.released = time.Now()
 	err := d.link.insist(ctx, wire.Request{Op: wire.Input, Events: events})
 	if holding != nil {
 		err = holding

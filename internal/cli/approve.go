@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/event"
-	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/snapshot"
 	"midwatch/internal/verdict"
@@ -70,7 +68,7 @@ func (f *approveFlags) accept(cmd *cobra.Command, args []string) error {
 	} else if !info.IsDir() {
 		folder = filepath.Dir(folder)
 	}
-	run, dir, err := f.find(cmd.Context(), args)
+	run, files, err := recorded(cmd.Context(), f.data, args, f.run, false)
 	if err != nil {
 		return err
 	}
@@ -82,7 +80,7 @@ func (f *approveFlags) accept(cmd *cobra.Command, args []string) error {
 	done := approvals{Run: run.ID, Platform: run.Platform, Stored: []snapshot.Approval{}, Refused: []refusedApproval{}}
 	for _, s := range chosen {
 		ctx, cancel := context.WithTimeout(cmd.Context(), studyTime)
-		if a, err := shelf.Approve(ctx, dir, s, f.groups); err != nil {
+		if a, err := shelf.Approve(ctx, files.Dir, s, f.groups); err != nil {
 			done.Refused = append(done.Refused, refusedApproval{s.Case, s.Name, err.Error()})
 		} else {
 			done.Stored = append(done.Stored, a)
@@ -98,36 +96,6 @@ func (f *approveFlags) accept(cmd *cobra.Command, args []string) error {
 		return statusFailed
 	}
 	return err
-}
-
-// find returns the run to approve, and its folder.
-func (f *approveFlags) find(ctx context.Context, args []string) (run event.Run, dir string, err error) {
-	where := runFlags{data: f.data}
-	if err := where.locate(false, args); err != nil {
-		return run, "", err
-	}
-	missing := fmt.Errorf("%s holds no run of this suite; run it first, or check --data", where.data)
-	if f.run != "" {
-		missing = fmt.Errorf("%s holds no run %s; check --run and --data", where.data, f.run)
-	}
-	if _, err := os.Stat(where.data); errors.Is(err, os.ErrNotExist) {
-		return run, "", missing
-	}
-	ctx, cancel := errand(ctx)
-	defer cancel()
-	store, err := record.Open(ctx, where.data)
-	if err != nil {
-		return run, "", err
-	}
-	defer store.Close()
-	id, err := store.Latest(ctx, where.orders.Suite, f.run)
-	if err != nil {
-		return run, "", err
-	} else if id == "" {
-		return run, "", missing
-	}
-	run, err = store.Load(ctx, id)
-	return run, store.Dir(id), err
 }
 
 func (f *approveFlags) choose(run event.Run) ([]event.Series, error) {

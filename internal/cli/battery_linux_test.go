@@ -39,9 +39,9 @@ func TestAPhoneThatRunsFlatEndsItsRun(t *testing.T) {
 
 func TestVitalsOfAGameOnThisHost(t *testing.T) {
 	const cases = "cases: [{id: a, steps: [{expect: {log: ready}}]}]\n"
-	read := []string{`"memory_bytes": `, `"free_bytes": `, "frame times, battery, temperature"}
+	read := []string{`"memory_bytes": `, `"free_bytes": `, "battery, temperature"}
 	play(t, []scenario{
-		{name: "desktop", stage: stage{backEnd: "desktop", game: "start: log ready", cases: cases}, want: "anchor_matched", says: read},
+		{name: "desktop", stage: stage{backEnd: "desktop", game: "start: log ready", cases: cases}, want: "anchor_matched", says: append([]string{"frame times, battery"}, read...)},
 		{
 			name: "bridge, with a battery gate", stage: stage{game: "start: log ready", cases: cases + "gates: {battery: {floor: 20}}"},
 			status: 3, want: "anchor_matched", says: append([]string{`"held": null`}, read...),

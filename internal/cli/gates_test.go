@@ -51,6 +51,11 @@ func TestGatesOnFramesLoadAndMemory(t *testing.T) {
 			says: []string{"over its bound of 1ms", "over its bound of 20ms"}, then: gatesHeld("passes:true frames:false load:false"),
 		},
 		{
+			name: "a load that blocks the frame of its tap", status: 1, want: "anchor_matched", says: []string{"over its bound of 200ms"},
+			stage: stage{game: "start: log ready; show buy\ntap buy: busy 400ms; log bought", cases: "gates: {load: {buy: 200ms}}\n" +
+				"cases: [{id: buy, steps: [{tap: buy}, {expect: {log: bought}}]}]\n"},
+		},
+		{
 			name: "not measurable", stage: desktop, status: 3, want: "anchor_matched",
 			says: []string{"no frame times to judge", "reset: keep"}, then: gatesHeld("passes:true frames:null load:true memory:null"),
 		},

@@ -21,7 +21,7 @@ func TestHistoryOfRealRuns(t *testing.T) {
 	}
 	wantText(t, say(2), "holds no run")
 	midwatch(t, dir, "run", "--build", "b17").wantStatus(0)
-	wantText(t, say(0, "--html", "history.html"), "1 night", "b17", "100% (2.5 to 100)")
+	wantText(t, say(0, "--html", "history.html"), "1 night", "b17", "passed", "100% (2.5 to 100)")
 	wantText(t, readFile(t, dir, "history.html"), "b17")
 	wantText(t, say(2, "--device", "none"), "no night has --device none; choose from: bridge")
 	wantText(t, say(2, "prune"), "--older-than")

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +13,7 @@ import (
 	"midwatch/internal/doctor"
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
+	"midwatch/internal/notify"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
@@ -52,12 +53,14 @@ type night struct {
 type sink struct {
 	journal  *record.Journal
 	progress *report.Progress
+	notifier *notify.Notifier
 }
 
 func (s sink) Append(ctx context.Context, e event.Event) error {
 	err := s.journal.Append(ctx, e)
 	if err == nil {
 		s.progress.Show(e)
+		s.notifier.See(e)
 	}
 	return err
 }
@@ -89,6 +92,8 @@ func (n *night) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer n.journal.Close()
+	n.notifier = notify.Start(ctx, n.config.Suite, n.warn)
+	defer n.notifier.Close()
 
 	over := false
 	if n.resumed != "" {
@@ -98,6 +103,7 @@ func (n *night) run(ctx context.Context) (err error) {
 	}
 	if !over {
 		if err := n.play(ctx); err != nil {
+			n.notifier.Send(notify.Message{Kind: notify.Danger, Run: n.journal.ID, Text: "The run of " + n.config.Suite.Name + " could not begin: " + report.Plain(err.Error())})
 			return err
 		}
 	}
@@ -121,6 +127,7 @@ func (n *night) takeUp(ctx context.Context) (over bool, err error) {
 		n.device = run.Device
 	}
 	n.progress.Resume(run)
+	n.notifier.Resume(run.RunStarted)
 	for _, e := range runner.Resume(run, n.config.Cases, time.Now()) {
 		if err := n.Append(ctx, e); err != nil {
 			return false, err
@@ -214,12 +221,12 @@ func (n *night) conclude(ctx context.Context) error {
 		n.warn(err)
 		return statusInconclusive
 	}
-	writeResult := func(w io.Writer) error { return report.WriteResult(w, run, n.journal.Dir) }
-	err = n.journal.WriteFile("result.json", writeResult)
+	outcome := verdict.Conclude(run).Outcome
+	err = errors.Join(n.journal.Conclude(ctx, string(outcome)), writeViews(&n.journal.Folder, run))
 	unfinished := err != nil || run.End == nil || run.End.Cut != "" && n.config.Plan.Allows(len(run.Cycles)+1, time.Now())
 	summary := n.cmd.OutOrStdout()
 	if n.json {
-		err, summary = errors.Join(err, writeResult(summary)), n.cmd.ErrOrStderr()
+		err, summary = errors.Join(err, report.WriteResult(summary, run, n.journal.Dir)), n.cmd.ErrOrStderr()
 	}
 	report.Summary(summary, run, n.journal.Dir)
 	n.warn(err)
@@ -228,7 +235,10 @@ func (n *night) conclude(ctx context.Context) error {
 	} else {
 		n.warn(n.journal.Finish(ctx))
 	}
-	switch outcome := verdict.Conclude(run).Outcome; {
+	n.notifier.Send(notify.Message{
+		Kind: notify.Ended, Run: run.ID, Text: report.Brief(run, n.journal.Dir), Outcome: string(outcome), Report: filepath.Join(n.journal.Dir, report.PageName),
+	})
+	switch {
 	case outcome == verdict.Failed:
 		return statusFailed
 	case outcome != verdict.Passed || err != nil:

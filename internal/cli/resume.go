@@ -56,6 +56,24 @@ func (f *runFlags) keepArguments(cmd *cobra.Command, secrets suite.Secrets) {
 	}
 }
 
+// keepRerun adds the command with which the report says to run a case again.
+func (f *runFlags) keepRerun(cmd *cobra.Command, args []string, secrets suite.Secrets) {
+	words := []string{cmd.Root().Name(), cmd.Name()}
+	if cmd.Name() == "run" {
+		words = append(words, realPath(suitePath(args)))
+	}
+	words = append(words, "--platform", f.orders.Platform)
+	if f.device != "" {
+		words = append(words, "--device", f.device)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.orders.Values)) {
+		words = append(words, "--set", name+"="+f.orders.Values[name])
+	}
+	for _, word := range words {
+		f.orders.Rerun = append(f.orders.Rerun, secrets.Mask(word))
+	}
+}
+
 // recall finds the run to resume, and sets the flags as it had them.
 func (f *runFlags) recall(cmd *cobra.Command) error {
 	nothing := fmt.Errorf("nothing to resume: %s holds no unfinished run of this suite; check --data and --platform, %s", f.data, orStartAfresh)

@@ -98,6 +98,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		f.orders.SuiteHash, f.orders.Platform = s.Hash, platform.Name
 		f.keepArguments(cmd, s.Secrets)
+		f.keepRerun(cmd, args, s.Secrets)
 	}
 	n := night{
 		cmd: cmd, json: f.json, data: f.data, budget: f.evidence.bytes, platform: platform, device: f.device, orders: f.orders, resumed: f.resumed,

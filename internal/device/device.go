@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"time"
 
 	"midwatch/internal/event"
 )
@@ -56,6 +57,12 @@ type Launch struct {
 type Hoverer interface {
 	// Hover moves the pointer without pressing.
 	Hover(ctx context.Context, to image.Point) error
+}
+
+// A Confirmer is a device whose Send returns only after the game has acted on the input.
+type Confirmer interface {
+	// Released is when the last part of the last input went to the game.
+	Released() time.Time
 }
 
 // A Prober is a device that can ask the game whether it is still running its loop.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -15,6 +16,10 @@ import (
 const (
 	logChunk = 64 << 10  // written at a time
 	logTail  = 256 << 10 // the latest lines that wait in memory while there is no room, at least
+
+	// A trace has the lastLines of the log, each cut at lastLength bytes.
+	lastLines  = 24
+	lastLength = 400
 
 	// logParts is the part of the budget that one cycle's log may take before
 	// only its tails are kept, so that one flood leaves room for the other cycles.
@@ -35,10 +40,12 @@ type transcript struct {
 	file    *os.File
 	size    int64
 	synced  bool
-	worth   Worth  // Trouble once the cycle has had some
-	waiting []byte // whole lines
-	refused error  // why they wait
-	skipped int    // lines lost just before them
+	worth   Worth             // Trouble once the cycle has had some
+	waiting []byte            // whole lines
+	refused error             // why they wait
+	last    [lastLines][]byte // a ring
+	lines   int               // in this cycle
+	skipped int               // lines lost just before them
 }
 
 // BeginCycle starts the cycle's log, or goes on with it.
@@ -47,7 +54,7 @@ func (l *Locker) BeginCycle(cycle int) {
 	t.close()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.path = l.file(inCycle(cycle, "game.log"))
+	t.path, t.lines = l.file(inCycle(cycle, "game.log")), 0
 	t.refused = t.open()
 }
 
@@ -56,6 +63,17 @@ func (l *Locker) Line(line event.Line) { l.log.add(line.At, "   ", line.Shown) }
 
 // Remark adds what midwatch did to the cycle's log.
 func (l *Locker) Remark(at time.Time, text string) { l.log.add(at, " > ", text) }
+
+// LastLines returns the end of the cycle's log.
+func (l *Locker) LastLines() (lines []string) {
+	t := &l.log
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for i := max(0, t.lines-lastLines); i < t.lines; i++ {
+		lines = append(lines, strings.ToValidUTF8(string(t.last[i%lastLines]), ""))
+	}
+	return lines
+}
 
 // Flush puts the cycle's log so far on the disk.
 func (l *Locker) Flush() { l.log.flush(Routine) }
@@ -66,8 +84,11 @@ func (t *transcript) add(at time.Time, separator, text string) {
 	if t.path == "" {
 		return
 	}
+	start := len(t.waiting)
 	t.waiting = at.AppendFormat(t.waiting, "15:04:05.000")
 	t.waiting = append(append(append(t.waiting, separator...), text...), '\n')
+	last := &t.last[t.lines%lastLines]
+	*last, t.lines = append((*last)[:0], t.waiting[start:min(start+lastLength, len(t.waiting)-1)]...), t.lines+1
 	if len(t.waiting) < logChunk || t.refused != nil && len(t.waiting) < 2*logTail {
 		return
 	}

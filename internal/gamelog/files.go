@@ -149,9 +149,14 @@ func (l *FileLog) Read(ctx context.Context, deliver func(device.Chunk)) error {
 // for shared folders or mapped files, and on Windows lag behind the writes.
 func (l *FileLog) Wait(ctx context.Context) {
 	select {
-	case <-time.After(min(max(minPoll, pollShare*time.Duration(l.cost.Load())), maxPoll)):
+	case <-time.After(l.Resolution()):
 	case <-ctx.Done():
 	}
+}
+
+// Resolution implements [device.Polled].
+func (l *FileLog) Resolution() time.Duration {
+	return min(max(minPoll, pollShare*time.Duration(l.cost.Load())), maxPoll)
 }
 
 // Marked implements [Marker].

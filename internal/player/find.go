@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
 	"midwatch/internal/vision/ocr"
 )
@@ -49,6 +50,7 @@ func (p *Player) overdue(start time.Time, within time.Duration) vision.Reach {
 
 // find looks for a target in the latest frame.
 func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) (m match) {
+	defer p.book(verdict.Search, time.Now())
 	defer func() { p.met[t] = p.met[t] || m.Found }()
 	if t.Index == 0 && t.Near == nil {
 		return p.search(ctx, t, g)

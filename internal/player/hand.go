@@ -9,6 +9,7 @@ import (
 	"midwatch/internal/device"
 	"midwatch/internal/event"
 	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
 )
 
@@ -47,6 +48,7 @@ type hand struct {
 func (p *Player) Aim(ctx context.Context, in device.Input) error {
 	ctx, cancel := context.WithTimeout(ctx, slowFrame+p.limits.Stall)
 	defer cancel()
+	defer p.book(verdict.Input, time.Now())
 	h := &p.hand
 	if p.sight.at.IsZero() {
 		h.before = vision.Tiles{}
@@ -113,6 +115,7 @@ func (p *Player) Send(ctx context.Context, in device.Input) (time.Time, error) {
 	ctx, cancel := context.WithTimeout(ctx, length(in)+p.limits.Stall)
 	defer cancel()
 	h, pressed := &p.hand, time.Now()
+	defer p.book(verdict.Input, pressed)
 	h.poised, h.answered = false, false
 	err := p.dev.Send(ctx, in)
 	if h.released = time.Now(); h.pointer != nil {
@@ -120,6 +123,9 @@ func (p *Player) Send(ctx context.Context, in device.Input) (time.Time, error) {
 	}
 	if _, key := in.(device.Keystroke); key {
 		return pressed, err
+	}
+	if dev, ok := p.dev.(device.Confirmer); ok { // or a load that blocks the input's own frame would not count
+		return event.Later(pressed, dev.Released()), err
 	}
 	return h.released, err
 }

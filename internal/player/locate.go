@@ -21,13 +21,21 @@ const (
 	slowFrame = 120 * time.Millisecond
 )
 
+// A Moment is the look that first showed something.
+type Moment struct {
+	At     time.Time
+	Within time.Duration // of the look before
+}
+
+func (s *sight) moment() Moment { return Moment{s.at, s.at.Sub(s.before)} }
+
 // A Sighting is where a target was found.
 type Sighting struct {
 	Box image.Rectangle // empty for a point
 	At  image.Point
 	// Came is when the screen first showed what was waited for. It is zero if
 	// the first look did, since that tells nothing of the game's speed.
-	Came time.Time
+	Came Moment
 	// With an error, these tell what else may be tried. Elusive is set if the
 	// target is there but cannot be pinned down; Fallback, if its point may be used.
 	Elusive  bool
@@ -47,7 +55,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 	}
 	var (
 		m       match
-		came    time.Time
+		came    Moment
 		missing bool
 	)
 	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame+s.took {
@@ -67,8 +75,8 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 			p.repark(start)
 			return false, 0
 		}
-		if missing && came.IsZero() {
-			came = p.sight.at
+		if missing && came.At.IsZero() {
+			came = p.sight.moment()
 		}
 		if p.rests(&rest, t, m) {
 			return true, 0

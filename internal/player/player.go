@@ -12,6 +12,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
 )
 
@@ -23,6 +24,7 @@ type Player struct {
 
 	film    func(time.Time, *image.RGBA)
 	steward Steward
+	sheet   *verdict.Timesheet // nil between turns
 
 	sight    sight
 	trace    trace
@@ -41,6 +43,15 @@ func New(dev device.Device, s *suite.Suite, film func(time.Time, *image.RGBA)) *
 	p.hand.pointer, _ = dev.(device.Hoverer)
 	p.pulse.prober, _ = dev.(device.Prober)
 	return p
+}
+
+// Clock has the player book its work to a timesheet or, with nil, to none.
+func (p *Player) Clock(sheet *verdict.Timesheet) { p.sheet = sheet }
+
+func (p *Player) book(account verdict.Account, since time.Time) {
+	if p.sheet != nil {
+		p.sheet.Book(account, since, time.Now())
+	}
 }
 
 // Launched forgets all that was true of the game before.

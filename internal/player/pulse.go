@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/verdict"
 )
 
 const (
@@ -52,6 +53,7 @@ func (p *Player) probe(ctx context.Context, limit time.Duration) Life {
 	if u.prober == nil {
 		return Untold
 	}
+	defer p.book(verdict.Bridge, time.Now())
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	switch err := u.prober.Ping(bounded); {

@@ -28,7 +28,7 @@ func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration)
 	case !ok:
 		return Sighting{}, p.notFound(t, m, within)
 	case looks > 1:
-		return Sighting{Box: m.Box, Came: p.sight.at}, nil
+		return Sighting{Box: m.Box, Came: p.sight.moment()}, nil
 	}
 	return Sighting{Box: m.Box}, nil
 }
@@ -40,16 +40,16 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 	var (
 		m    match
 		was  bool
-		came time.Time
+		came Moment
 	)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		// One that has never been found may be there at a size of its own.
 		if m = p.find(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Refusal == vision.WrongColour {
-			was, came = true, time.Time{}
+			was, came = true, Moment{}
 			return false, 0
 		}
-		if was && came.IsZero() {
-			came = p.sight.at
+		if was && came.At.IsZero() {
+			came = p.sight.moment()
 		}
 		return p.clearView() && !p.sight.tiles().Blank(), 0
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unsafe"
 
+	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
 	"midwatch/internal/vision/ocr"
 )
@@ -15,6 +16,7 @@ import (
 type sight struct {
 	frame    image.RGBA
 	at       time.Time     // when it was asked for; zero before the first
+	before   time.Time     // and the one before
 	took     time.Duration // to capture it
 	seed     maphash.Seed
 	sum      uint64    // differs if any pixel does
@@ -45,6 +47,7 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 		return err
 	}
 	s, asked := &p.sight, time.Now()
+	defer p.book(verdict.Capture, asked)
 	size := s.frame.Rect
 	err := p.dev.Capture(ctx, &s.frame)
 	// As a string, the pixels are hashed four times as fast as by any checksum.
@@ -61,7 +64,7 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 	}
 	s.took = time.Since(asked)
 	s.note(sum, asked)
-	s.at = asked
+	s.before, s.at = s.at, asked
 	p.film(asked, &s.frame)
 	p.observe()
 	return nil

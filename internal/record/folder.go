@@ -24,6 +24,15 @@ var ErrAlive = errors.New("it is still running")
 // Dir returns the folder that holds a run's files.
 func (s *Store) Dir(run string) string { return filepath.Join(s.dir, "runs", run) }
 
+// A Folder is where a run's files are.
+type Folder struct {
+	Dir     string
+	reserve reserve // empty unless this process holds the run
+}
+
+// Folder returns a run's folder, whoever holds the run.
+func (s *Store) Folder(run string) *Folder { return &Folder{Dir: s.Dir(run)} }
+
 // NewRun makes the folder of a run that starts at the given time, stores its
 // orders, and returns the journal that takes its events.
 func (s *Store) NewRun(ctx context.Context, at time.Time, orders Orders) (*Journal, error) {
@@ -48,7 +57,7 @@ func (s *Store) Reopen(ctx context.Context, id string) (*Journal, error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, err
 	}
-	j := &Journal{ID: id, Dir: dir, db: s.db, lock: flock.New(filepath.Join(dir, ".lock")), reserve: reserve(filepath.Join(dir, ".reserve"))}
+	j := &Journal{ID: id, Folder: Folder{dir, reserve(filepath.Join(dir, ".reserve"))}, db: s.db, lock: flock.New(filepath.Join(dir, ".lock"))}
 	grace, cancel := context.WithTimeout(ctx, lockGrace)
 	defer cancel()
 	if _, err := j.lock.TryLockContext(grace, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
@@ -68,18 +77,18 @@ func (s *Store) Reopen(ctx context.Context, id string) (*Journal, error) {
 func (j *Journal) Started() bool { return j.run != 0 }
 
 // WriteFile replaces a file in the run's folder, whole or not at all, even on a full disk.
-func (j *Journal) WriteFile(name string, write func(io.Writer) error) error {
-	path := filepath.Join(j.Dir, name)
+func (f *Folder) WriteFile(name string, write func(io.Writer) error) error {
+	path := filepath.Join(f.Dir, name)
 	var draft *os.File
-	if err := j.reserve.spend(func() (err error) { draft, err = os.Create(path + ".part"); return err }); err != nil {
+	if err := f.reserve.spend(func() (err error) { draft, err = os.Create(path + ".part"); return err }); err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	buffer := bufio.NewWriterSize(spender{draft, j.reserve}, 64<<10)
+	buffer := bufio.NewWriterSize(spender{draft, f.reserve}, 64<<10)
 	if err := errors.Join(write(buffer), buffer.Flush(), draft.Sync(), draft.Close()); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return j.reserve.spend(func() error { return os.Rename(draft.Name(), path) })
+	return f.reserve.spend(func() error { return os.Rename(draft.Name(), path) })
 }
 
 // Close frees the run's reserve, and lets another process take the run.

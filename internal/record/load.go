@@ -49,15 +49,22 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	var (
 		n      int
 		result event.Result
+		trace  event.Trace
 	)
 	r.each(`SELECT cycle, case_id, reason, detail, proof, product_us, waits_us, harness_us, recovery_us,
-			taps, retaps, fallbacks, popups, pictures FROM results WHERE run = ? ORDER BY n`,
+			taps, retaps, fallbacks, popups, pictures, capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log
+		FROM results WHERE run = ? ORDER BY n`,
 		func() {
+			if result.Trace = nil; trace.Film != nil || trace.Log != nil {
+				result.Trace = new(trace)
+			}
 			in := &run.Cycles[index[n]]
 			in.Results = append(in.Results, result)
 		}, &n, &result.Case, &result.Reason, &result.Detail, &result.Proof,
 		(*micros)(&result.Time.Product), (*micros)(&result.Time.Waits), (*micros)(&result.Time.Harness), (*micros)(&result.Time.Recovery),
-		&result.Taps, &result.Retaps, &result.Fallbacks, &result.Popups, (*list[string])(&result.Pictures))
+		&result.Taps, &result.Retaps, &result.Fallbacks, &result.Popups, (*list[string])(&result.Pictures),
+		(*micros)(&result.Harness.Capture), (*micros)(&result.Harness.Search), (*micros)(&result.Harness.Input), (*micros)(&result.Harness.Bridge),
+		(*micros)(&result.Resolution), &result.Margin, (*list[string])(&trace.Film), (*list[string])(&trace.Log))
 
 	var incident event.Incident
 	r.each(`SELECT cycle, case_id, cause, detail, rungs, worked, cases_lost, cycles_lost, took_us, film FROM incidents WHERE run = ? ORDER BY n`,
@@ -70,8 +77,11 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 		func() { run.Crashes = append(run.Crashes, crash) }, &crash.Cycle, &crash.Detail)
 
 	var pause event.Pause
+	var word string
 	r.each(`SELECT stopped, resumed FROM pauses WHERE run = ? ORDER BY n`,
 		func() { run.Pauses = append(run.Pauses, pause) }, (*instant)(&pause.From), (*instant)(&pause.Until))
+	r.each(`SELECT value FROM runs JOIN orders USING (id), json_each(document, '$.Rerun') WHERE runs.n = ? AND value IS NOT NULL`,
+		func() { run.Rerun = append(run.Rerun, word) }, &word)
 	r.vitals(&run)
 	r.snapshots(&run)
 	r.warnings(&run)

@@ -19,6 +19,7 @@ type Orders struct {
 	Plan      event.Plan
 	Flags     map[string][]string // those that were given, by name
 	Values    map[string]string   // given for the suite's variables
+	Rerun     []string            // as in [event.Run]
 	Withheld  []string            // variables whose values are not kept
 }
 

@@ -23,10 +23,10 @@ func (r *reader) snapshots(run *event.Run) {
 }
 
 // Latest returns the id of the suite's latest run or, given an id, that one.
-// It is empty if there is none.
+// An empty suite means any. The id is empty if there is no such run.
 func (s *Store) Latest(ctx context.Context, suite, id string) (found string, err error) {
 	err = s.db.QueryRowContext(ctx, `SELECT id FROM runs LEFT JOIN orders USING (id)
-		WHERE id = ?2 OR ?2 = '' AND document ->> 'Suite' = ?1 ORDER BY runs.n DESC LIMIT 1`, suite, id).Scan(&found)
+		WHERE id = ?2 OR ?2 = '' AND ?1 IN ('', document ->> 'Suite') ORDER BY runs.n DESC LIMIT 1`, suite, id).Scan(&found)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return "", fmt.Errorf("cannot read the record in %s: %w", s.dir, err)
 	}

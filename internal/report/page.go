@@ -43,6 +43,19 @@ type page struct {
 	Unseen   []string
 }
 
+// PageName is the file that holds a run's page.
+const PageName = "report.html"
+
+func newPage(run event.Run, dir string) *page {
+	all := newFindings(run)
+	p := &page{
+		Run: run, findings: all, kept: record.Kept(dir), Grid: newGrid(run, all.rows), Times: newPageTimes(run, all.rows),
+		Curves: vitalCurves(run), Gauges: gauges(run), Suggests: suggestedGates(run), Unseen: unmeasured(run),
+	}
+	p.Changed = p.changedLooks()
+	return p
+}
+
 // WritePage writes report.html for a run whose files are in dir.
 func WritePage(w io.Writer, run event.Run, dir string) error {
 	// A browser hashes a script with its line endings made plain.
@@ -58,14 +71,9 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 	if err != nil {
 		return err
 	}
-	all := newFindings(run)
-	p := page{
-		Run: run, findings: all, kept: record.Kept(dir), Grid: newGrid(run, all.rows), Times: newPageTimes(run, all.rows),
-		Curves: vitalCurves(run), Gauges: gauges(run), Suggests: suggestedGates(run), Unseen: unmeasured(run),
-	}
-	p.Changed = p.changedLooks()
+	p := newPage(run, dir)
 	var out strings.Builder
-	if err := t.Execute(&out, &p); err != nil {
+	if err := t.Execute(&out, p); err != nil {
 		return err
 	}
 	// Text that is copied from the page may end in a terminal.

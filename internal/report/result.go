@@ -33,6 +33,7 @@ type Result struct {
 	Incidents  []incidentJSON  `json:"incidents"`
 	Snapshots  []seriesJSON    `json:"snapshots"`
 	Warnings   []warningJSON   `json:"warnings"`
+	Gone       []warningJSON   `json:"warnings_gone"`
 	Frames     []framesJSON    `json:"frames"`
 	Gauges     []gauge         `json:"gauges"`
 	Vitals     vitalsJSON      `json:"vitals"`
@@ -50,18 +51,20 @@ type cycleJSON struct {
 }
 
 type caseJSON struct {
-	ID        string        `json:"id"`
-	Verdict   event.Verdict `json:"verdict"`
-	Reason    event.Reason  `json:"reason"`
-	Detail    string        `json:"detail"`
-	Evidence  string        `json:"evidence"`
-	Seconds   float64       `json:"seconds"`
-	Taps      int           `json:"taps"`
-	Retaps    int           `json:"retaps"`
-	Fallbacks int           `json:"fallbacks"`
-	Popups    int           `json:"popups"`
-	Time      splitJSON     `json:"time"`
-	Pictures  []string      `json:"pictures,omitempty"`
+	ID         string        `json:"id"`
+	Verdict    event.Verdict `json:"verdict"`
+	Reason     event.Reason  `json:"reason"`
+	Detail     string        `json:"detail"`
+	Evidence   string        `json:"evidence"`
+	Seconds    float64       `json:"seconds"`
+	Taps       int           `json:"taps"`
+	Retaps     int           `json:"retaps"`
+	Fallbacks  int           `json:"fallbacks"`
+	Popups     int           `json:"popups"`
+	Time       splitJSON     `json:"time"`
+	Harness    choresJSON    `json:"harness"`
+	Resolution float64       `json:"resolution"`
+	Pictures   []string      `json:"pictures,omitempty"`
 }
 
 type splitJSON struct {
@@ -69,6 +72,13 @@ type splitJSON struct {
 	Waits    float64 `json:"waits"`
 	Harness  float64 `json:"harness"`
 	Recovery float64 `json:"recovery"`
+}
+
+type choresJSON struct {
+	Capture float64 `json:"capture"`
+	Search  float64 `json:"search"`
+	Input   float64 `json:"input"`
+	Bridge  float64 `json:"bridge"`
 }
 
 type crashJSON struct {
@@ -136,7 +146,8 @@ func withoutCycles(run event.Run, dir string) Result {
 		Crashes:    each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
 		Incidents:  each(run.Incidents, newIncidentJSON),
 		Snapshots:  newSnapshotsJSON(run, dir),
-		Warnings:   each(run.Warnings, newWarningJSON),
+		Warnings:   each(warningsOf(run, false), newWarningJSON),
+		Gone:       each(warningsOf(run, true), newWarningJSON),
 		Frames:     each(run.Frames, newFramesJSON),
 		Gauges:     gauges(run),
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
@@ -149,7 +160,8 @@ func newCaseJSON(r event.Result) caseJSON {
 	return caseJSON{
 		ID: r.Case, Verdict: r.Verdict(), Reason: r.Reason, Detail: r.Detail, Evidence: r.Proof.String(),
 		Seconds: seconds(r.Time.Total()), Taps: r.Taps, Retaps: r.Retaps, Fallbacks: r.Fallbacks, Popups: r.Popups, Pictures: r.Pictures,
-		Time: splitJSON{seconds(r.Time.Product), seconds(r.Time.Waits), seconds(r.Time.Harness), seconds(r.Time.Recovery)},
+		Time:    splitJSON{seconds(r.Time.Product), seconds(r.Time.Waits), seconds(r.Time.Harness), seconds(r.Time.Recovery)},
+		Harness: choresJSON{seconds(r.Harness.Capture), seconds(r.Harness.Search), seconds(r.Harness.Input), seconds(r.Harness.Bridge)}, Resolution: seconds(r.Resolution),
 	}
 }
 

@@ -59,8 +59,8 @@ func Summary(w io.Writer, run event.Run, dir string) {
 		c.fact("Frames", frames)
 	}
 	c.vitals(run)
-	c.fact("Not measured", strings.Join(unmeasured(run), "; "))
-	c.fact("Result", filepath.Join(dir, "result.json"))
+	c.fact("Not measured", cmp.Or(strings.Join(unmeasured(run), "; "), "no gap that midwatch can name"))
+	c.fact("Report", filepath.Join(dir, PageName))
 }
 
 func (c console) fact(name, value string) { c.print(fmt.Sprintf("%-13s %s\n", name, Plain(value))) }
@@ -135,21 +135,18 @@ func groupResults(run event.Run) map[event.Verdict][]*group {
 }
 
 func timeSpent(run event.Run) string {
-	var (
-		sum   event.Split
-		setup time.Duration
-	)
-	for _, cycle := range run.Cycles {
-		setup += cycle.Setup
-		for _, r := range cycle.Results {
-			sum.Product += r.Time.Product
-			sum.Waits += r.Time.Waits
-			sum.Harness += r.Time.Harness
-			sum.Recovery += r.Time.Recovery
+	var whole, parts []string
+	for _, a := range accounts(run) {
+		if text := fmt.Sprintf("%s %v", strings.ToLower(a.Name), rounded(a.Took)); !a.Part {
+			whole = append(whole, text)
+		} else if rounded(a.Took) > 0 {
+			parts = append(parts, text)
 		}
 	}
-	return fmt.Sprintf("product %v, waits %v, harness %v, recovery %v, set-up %v",
-		rounded(sum.Product), rounded(sum.Waits), rounded(sum.Harness), rounded(sum.Recovery), rounded(setup))
+	if len(parts) > 0 {
+		return strings.Join(whole, ", ") + "; of the harness: " + strings.Join(parts, ", ")
+	}
+	return strings.Join(whole, ", ")
 }
 
 func taps(run event.Run) string {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"midwatch/internal/event"
@@ -31,6 +32,9 @@ func unmeasured(run event.Run) []string {
 	if n := run.Count(event.LogLost); n > 0 {
 		out = append(out, "the game's log, which was lost for "+verdict.Count(n, "result", "results"))
 	}
+	if slices.ContainsFunc(run.Cycles, func(c event.Cycle) bool { return c.Unfinished }) {
+		out = append(out, "the warnings and frame times of a cycle that did not end")
+	}
 	out = append(out, uncompared(run)...)
 	if n := len(run.Pauses); n > 0 {
 		out = append(out, fmt.Sprintf("%v during which the run lay stopped (resumed %s)", rounded(paused(run)), verdict.Count(n, "time", "times")))
@@ -39,8 +43,10 @@ func unmeasured(run event.Run) []string {
 	if left := run.Plan.Cycles - len(run.Cycles); left > 0 && run.Plan.Until.IsZero() {
 		out = append(out, verdict.Count(left, "planned cycle", "planned cycles")+" that never began")
 	}
-	never = append([]string{"warnings in the log", "frame times"}, neverRead(run)...)
-	return append(append(out, missedVitals(run)...), strings.Join(never, ", "))
+	if out, never = append(out, missedVitals(run)...), neverRead(run); len(never) > 0 {
+		out = append(out, strings.Join(never, ", "))
+	}
+	return out
 }
 
 // some lists the first few names.

@@ -156,6 +156,7 @@ func neverRead(run event.Run) (names []string) {
 		name string
 		read bool
 	}{
+		{"frame times", len(run.Frames) > 0},
 		{"memory", readings(run, memory) != nil},
 		{"free storage", readings(run, storage) != nil},
 		{"battery", readings(run, percent) != nil},

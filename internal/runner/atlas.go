@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"midwatch/internal/event"
 	"midwatch/internal/suite"
 )
 
@@ -13,10 +14,13 @@ type atlas struct {
 	after  *suite.Case   // the last case that was played in this launch
 	unseen bool          // it ended with an input whose effect was not waited for
 	stays  map[*suite.Case]bool
-	lands  map[*suite.Case]bool // cases that have been seen to end at a known screen
+	traced map[event.Failure]int // how often each has been
+	lands  map[*suite.Case]bool  // cases that have been seen to end at a known screen
 }
 
-func newAtlas() atlas { return atlas{stays: map[*suite.Case]bool{}, lands: map[*suite.Case]bool{}} }
+func newAtlas() atlas {
+	return atlas{traced: map[event.Failure]int{}, stays: map[*suite.Case]bool{}, lands: map[*suite.Case]bool{}}
+}
 
 func (a *atlas) launched() { a.last, a.after, a.unseen = nil, nil, false }
 

@@ -29,7 +29,8 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, 
 	for i, split := range t.sheet.Split(t.bounds...) {
 		result.Steps[i].Time = split
 	}
-	result.Time = t.sheet.Split(t.start, time.Now())[0]
+	end := time.Now()
+	result.Time, result.Harness = t.sheet.Split(t.start, end)[0], t.sheet.Chores(t.start, end)
 
 	c.atlas.played(cs, t.unseen)
 	if c.lost = ""; sendsInput(t.unsent()) {
@@ -43,6 +44,7 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, 
 	}
 	c.reported = ask(c.witness, (*verdict.Ledger).Crash)
 	c.trouble(cs.ID, &f, t.stepBegan())
+	result.Trace = c.trace(result)
 	// One button may be dead. Two in a row are a game that takes no input.
 	c.incident.suspect = c.deaf > 1 || t.lifeless
 	return result, f.Reason

@@ -19,7 +19,6 @@ type cycle struct {
 	*runner
 	n        int
 	deadline time.Time
-	frames   stopwatch
 	inCases  time.Duration
 
 	begun       bool // the rig has been set up
@@ -104,6 +103,7 @@ func (c *cycle) attempt(ctx context.Context, cs *suite.Case) (result event.Resul
 	result, c.lost = resultOf(cs, *f), fmt.Sprintf("case %s did not run (%s)", cs.ID, f.Reason)
 	c.keepScreen(ctx, &result)
 	c.trouble(cs.ID, f, began)
+	result.Trace = c.trace(result)
 	return result, f.Reason
 }
 

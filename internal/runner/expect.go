@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"midwatch/internal/player"
 	"midwatch/internal/verdict"
 )
 
@@ -26,7 +27,7 @@ func (t *turn) expect(ctx context.Context) error {
 	if err == nil {
 		t.sync(ctx)
 	} else if !errors.Is(err, errNews) {
-		t.product(time.Now())
+		t.product(player.Moment{At: time.Now()})
 		return err
 	}
 	if t.aside {
@@ -34,9 +35,10 @@ func (t *turn) expect(ctx context.Context) error {
 	}
 	ruling := ask(t.witness, func(l *verdict.Ledger) verdict.Ruling { return l.Judge(claim, time.Now()) })
 	if ruling.Came.IsZero() {
-		t.product(claim.Due())
+		t.product(player.Moment{At: claim.Due()})
 	} else {
-		t.product(ruling.Came)
+		t.product(player.Moment{At: ruling.Came, Within: t.logResolution()})
+		t.result.Margin = max(t.result.Margin, claim.Share(ruling.Came))
 		t.answered = t.player.Answered(ruling.Came) || t.answered
 	}
 	if ruling.Stop != nil {

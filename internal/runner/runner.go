@@ -61,6 +61,7 @@ type runner struct {
 	atlas   atlas
 	album   *snapshot.Album
 	gates   event.Gates
+	frames  stopwatch
 	vitals  event.Vitals // as last read
 
 	night   context.Context // the whole run's, for what no case's or cycle's deadline may cut short

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
@@ -42,6 +43,8 @@ func (t *turn) run(ctx context.Context, steps []suite.Step) verdict.Finding {
 	t.start, t.rest, t.result.Case = time.Now(), suite.Unroll(steps), t.owner.Case
 	t.bounds = append(t.bounds, t.start)
 	t.watched = watchedBy(steps)
+	t.player.Clock(&t.sheet)
+	defer t.player.Clock(nil)
 	ctx, cancel := withCutoff(ctx, "case", t.Suite.Limits.Case, t.start.Add(t.Suite.Limits.Case))
 	defer cancel()
 	mark, err := t.feed.Mark(ctx)
@@ -212,11 +215,12 @@ func (t *turn) arm() {
 }
 
 // product books the time from the last input until what it brought about came.
-func (t *turn) product(came time.Time) {
+func (t *turn) product(came player.Moment) {
 	if tap := &t.game.tap; tap.turn == t && tap.came.IsZero() {
-		tap.came = came
+		tap.came = came.At
 	}
-	if !t.game.acted.IsZero() {
-		t.sheet.Book(verdict.Product, t.game.acted, came)
+	if !t.game.acted.IsZero() && !came.At.IsZero() {
+		t.sheet.Book(verdict.Product, t.game.acted, came.At)
+		t.result.Resolution = max(t.result.Resolution, came.Within)
 	}
 }

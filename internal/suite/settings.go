@@ -22,6 +22,7 @@ func (l *loader) settings(n *node) {
 		field{"cases", optional, l.cases},
 		field{"limits", optional, l.limits},
 		field{"gates", optional, l.gates},
+		field{"notify", optional, l.notify},
 		field{"reset", optional, into(&s.Keep, l.keeps)},
 	)
 }

@@ -27,6 +27,7 @@ type Suite struct {
 	Limits    Limits
 	Gates     Gates
 	Secrets   Secrets
+	Notify    Notify
 
 	sources map[string][]string // the lines of each file, for problems to quote
 	texts   []*Target

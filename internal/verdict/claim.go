@@ -29,6 +29,11 @@ type Claim struct {
 // Due is when the claim's window for its line ends.
 func (c *Claim) Due() time.Time { return c.due }
 
+// Share returns how much of the claim's time had passed at a moment, from 0 to 1.
+func (c *Claim) Share(at time.Time) float64 {
+	return max(0, min(1, 1-c.due.Sub(at).Seconds()/c.within.Seconds()))
+}
+
 // Answered reports whether the claim has a line, in time or not.
 func (c *Claim) Answered() bool { return c.line != nil }
 

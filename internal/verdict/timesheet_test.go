@@ -18,7 +18,7 @@ func TestEachInstantIsBookedOnce(t *testing.T) {
 			owner [length]Account
 		)
 		for range random.IntN(8) {
-			account, from, to := Account(1+random.IntN(3)), random.IntN(length), random.IntN(length+1)
+			account, from, to := Account(1+random.IntN(int(Recovery))), random.IntN(length), random.IntN(length+1)
 			sheet.Book(account, at(from), at(to))
 			for s := from; s < to; s++ {
 				owner[s] = max(owner[s], account)
@@ -26,11 +26,16 @@ func TestEachInstantIsBookedOnce(t *testing.T) {
 		}
 		bounds := []int{5, 5 + random.IntN(30), 35}
 		for i, got := range sheet.Split(at(bounds[0]), at(bounds[1]), at(bounds[2])) {
-			var sums [4]time.Duration
+			var sums [Recovery + 1]time.Duration
 			for _, account := range owner[bounds[i]:bounds[i+1]] {
 				sums[account] += time.Second
 			}
-			if want := (event.Split{Harness: sums[0], Waits: sums[Waits], Product: sums[Product], Recovery: sums[Recovery]}); got != want {
+			chores := event.Chores{Capture: sums[Capture], Search: sums[Search], Input: sums[Input], Bridge: sums[Bridge]}
+			if got := sheet.Chores(at(bounds[i]), at(bounds[i+1])); got != chores {
+				t.Fatalf("owners %v, bounds %v: got %+v, want %+v", owner, bounds, got, chores)
+			}
+			harness := sums[0] + chores.Capture + chores.Search + chores.Input + chores.Bridge
+			if want := (event.Split{Harness: harness, Waits: sums[Waits], Product: sums[Product], Recovery: sums[Recovery]}); got != want {
 				t.Fatalf("owners %v, bounds %v: got %+v, want %+v", owner, bounds, got, want)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"midwatch/internal/device"
@@ -31,6 +32,7 @@ const (
 type link struct {
 	phone   adb.Phone
 	running sync.WaitGroup
+	trip    atomic.Int64 // how long the last check took, in nanoseconds
 
 	mu    sync.Mutex
 	alive context.Context
@@ -100,13 +102,18 @@ func (l *link) check(ctx context.Context) error {
 	return l.call(ctx, func(ctx context.Context, p adb.Phone) error {
 		bounded, cancel := context.WithTimeout(ctx, silence)
 		defer cancel()
+		start := time.Now()
 		_, err := p.Shell(bounded, "true", io.Discard, io.Discard)
+		l.trip.Store(int64(time.Since(start)))
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			return &adb.LinkError{Err: fmt.Errorf("it has been silent for %v", silence)}
 		}
 		return err
 	})
 }
+
+// Resolution implements [device.Polled]: a line, and word of a release, each take a part of a round trip.
+func (l *logcat) Resolution() time.Duration { return time.Duration(l.link.trip.Load()) }
 
 // A commandError reports a script that ended with a status other than 0.
 type commandError struct {

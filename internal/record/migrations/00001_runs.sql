@@ -57,6 +57,14 @@ CREATE TABLE results (
     fallbacks   INTEGER NOT NULL,
     popups      INTEGER NOT NULL,
     pictures    TEXT    NOT NULL, -- paths under the run's folder, one a line
+    capture_us  INTEGER NOT NULL DEFAULT 0, -- these four are parts of harness_us
+    search_us   INTEGER NOT NULL DEFAULT 0,
+    input_us    INTEGER NOT NULL DEFAULT 0,
+    bridge_us   INTEGER NOT NULL DEFAULT 0,
+    resolution_us INTEGER NOT NULL DEFAULT 0,
+    margin      REAL    NOT NULL DEFAULT 0,
+    film        TEXT    NOT NULL DEFAULT '', -- as pictures
+    log         TEXT    NOT NULL DEFAULT '', -- its last lines
     UNIQUE (run, cycle, case_id),
     FOREIGN KEY (run, cycle) REFERENCES cycles,
     FOREIGN KEY (run, case_id) REFERENCES cases

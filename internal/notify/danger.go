@@ -1,0 +1,70 @@
+package notify
+
+import (
+	"fmt"
+	"time"
+
+	"midwatch/internal/event"
+)
+
+// quiet is how long one kind of danger is not told again.
+const quiet = time.Hour
+
+// A watch looks for what may cost the rest of the night.
+type watch struct {
+	run    event.RunStarted
+	passes int    // in this cycle
+	worst  string // the first thing that went wrong in it
+	told   map[string]time.Time
+}
+
+// Resume takes up a run that has begun before.
+func (n *Notifier) Resume(run event.RunStarted) { n.watch.run = run }
+
+// See takes the run's next event, and tells of any danger in it.
+func (n *Notifier) See(e event.Event) {
+	w := &n.watch
+	kind, text := w.danger(e)
+	if last, told := w.told[kind]; kind == "" || told && time.Since(last) < quiet {
+		return
+	}
+	if w.told == nil {
+		w.told = map[string]time.Time{}
+	}
+	w.told[kind] = time.Now()
+	n.Send(Message{Kind: Danger, Run: w.run.ID, Text: fmt.Sprintf("Run %s of %s on %s is in danger. %s", w.run.ID, w.run.Suite, w.run.Device, text)})
+}
+
+func (w *watch) danger(e event.Event) (kind, text string) {
+	switch e := e.(type) {
+	case event.RunStarted:
+		w.run = e
+	case event.CycleStarted:
+		w.passes, w.worst = 0, ""
+	case event.CaseEnded:
+		switch r := e.Result; {
+		case r.Reason == event.DeviceLost:
+			return "device", r.Detail
+		case r.Verdict() == event.Pass:
+			w.passes++
+		case w.worst == "" && (r.Verdict() == event.Fail || r.Verdict() == event.Blocked):
+			w.worst = fmt.Sprintf(" Case %s was %s: %s", r.Case, r.Reason, r.Detail)
+			if r.Reason == event.Interrupted {
+				w.passes = w.run.Gates.Passes // somebody is there
+			}
+		}
+	case event.RestStarted:
+		return "rest", "It is pausing: " + e.Why + "."
+	case event.CycleEnded:
+		if !w.run.Plan.Allows(e.Cycle+1, time.Now()) {
+			break // the end is about to be told
+		}
+		if e.Abandoned {
+			return "cycle", fmt.Sprintf("Cycle %d was abandoned, and five in a row end the run.%s", e.Cycle, w.worst)
+		}
+		if w.passes < w.run.Gates.Passes {
+			return "cycle", fmt.Sprintf("Cycle %d had %d PASS.%s", e.Cycle, w.passes, w.worst)
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+type junitSuite struct {
+	XMLName    xml.Name        `xml:"testsuite"`
+	Name       string          `xml:"name,attr"`
+	Tests      int             `xml:"tests,attr"`
+	Failures   int             `xml:"failures,attr"`
+	Errors     int             `xml:"errors,attr"`
+	Skipped    int             `xml:"skipped,attr"`
+	Time       string          `xml:"time,attr"`
+	Timestamp  string          `xml:"timestamp,attr"`
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+type junitCase struct {
+	Name    string     `xml:"name,attr"`
+	Class   string     `xml:"classname,attr"`
+	Time    string     `xml:"time,attr"`
+	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
+	Skipped *junitNote `xml:"skipped"`
+}
+
+type junitNote struct {
+	Message string       `xml:"message,attr"`
+	Type    event.Reason `xml:"type,attr,omitempty"`
+	Text    string       `xml:",chardata"`
+}
+
+// gravity orders the verdicts, so that a case passes only if it did so every time.
+var gravity = []event.Verdict{event.Pass, event.NA, event.Skip, event.Evidence, event.Blocked, event.Fail}
+
+func junitSeconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
+
+func (s *junitSuite) add(c junitCase, v event.Verdict, note junitNote) {
+	note.Message, note.Text = Plain(note.Message), Plain(note.Text)
+	switch v {
+	case event.Pass:
+	case event.Fail:
+		c.Failure, s.Failures = &note, s.Failures+1
+	case event.Blocked:
+		c.Error, s.Errors = &note, s.Errors+1
+	default:
+		note.Type = "" // Jenkins' schema has none here
+		c.Skipped, s.Skipped = &note, s.Skipped+1
+	}
+	s.Cases, s.Tests = append(s.Cases, c), s.Tests+1
+}
+
+// WriteJUnit writes junit.xml. Each case stands once, with its gravest result:
+// of equal names, GitLab shows only the first.
+func WriteJUnit(w io.Writer, run event.Run) error {
+	conclusion := verdict.Conclude(run)
+	s := junitSuite{
+		Name: Plain(run.Suite), Time: junitSeconds(length(run)), Timestamp: run.At.UTC().Format("2006-01-02T15:04:05"),
+		Properties: []junitProperty{{"run", run.ID}, {"build", Plain(run.Build)}, {"platform", run.Platform}, {"device", Plain(run.Device)}, {"outcome", string(conclusion.Outcome)}},
+	}
+	s.addCases(run)
+	whole := func(name string) junitCase { return junitCase{Name: name, Class: s.Name + ".run", Time: "0"} }
+	if n := len(run.Crashes); n > 0 {
+		s.add(whole("outside any case"), event.Fail, junitNote{verdict.Count(n, "crash", "crashes"), event.Crashed, run.Crashes[0].Detail})
+	}
+	// Whatever else kept the run from passing must not leave the build green.
+	if why := strings.Join(conclusion.Why, "; "); conclusion.Outcome == verdict.Failed && s.Failures == 0 {
+		s.add(whole("outcome"), event.Fail, junitNote{Message: why})
+	} else if conclusion.Outcome == verdict.Inconclusive && s.Errors == 0 {
+		s.add(whole("outcome"), event.Blocked, junitNote{Message: why})
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	enc := xml.NewEncoder(w)
+	enc.Indent("", "  ")
+	return enc.Encode(struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Suite   junitSuite
+	}{Suite: s})
+}
+
+func (s *junitSuite) addCases(run event.Run) {
+	type account struct {
+		gravest event.Result
+		cycle   int
+		tally   event.Tally
+		took    time.Duration
+	}
+	accounts := map[string]*account{}
+	for _, c := range run.Cases {
+		accounts[c.ID] = &account{tally: event.Tally{}, gravest: event.Result{Reason: event.RunCutShort, Detail: "The run ended before this case began."}}
+	}
+	for _, cycle := range run.Cycles {
+		for _, r := range cycle.Results {
+			a := accounts[r.Case]
+			if a.cycle == 0 || slices.Index(gravity, r.Verdict()) > slices.Index(gravity, a.gravest.Verdict()) {
+				a.gravest, a.cycle = r, cycle.N
+			}
+			a.tally[r.Verdict()]++
+			a.took += r.Time.Total()
+		}
+	}
+	for _, c := range run.Cases {
+		a := accounts[c.ID]
+		v, text := a.gravest.Verdict(), a.gravest.Detail
+		if len(run.Cycles) > 1 {
+			text = fmt.Sprintf("First in cycle %d: %s", a.cycle, text)
+		}
+		message := fmt.Sprintf("%s %s in %d of %s", v, a.gravest.Reason, a.tally[v], verdict.Count(len(run.Cycles), "cycle", "cycles"))
+		s.add(junitCase{Name: c.ID, Class: s.Name, Time: junitSeconds(a.took / time.Duration(max(len(run.Cycles), 1)))}, v, junitNote{message, a.gravest.Reason, text})
+	}
+}

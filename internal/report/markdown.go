@@ -1,0 +1,97 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// mostInMarkdown keeps each list within what a merge request's comment holds.
+const mostInMarkdown = 8
+
+// WriteMarkdown writes what the report asks of its reader. All text from the game
+// or the suite is code, in which no site makes a link, a mention or markup.
+func WriteMarkdown(w io.Writer, run event.Run, dir string) error {
+	p, out := newPage(run, dir), &strings.Builder{}
+	fmt.Fprintf(out, "# %s: %s\n\n", p.Headline(), code(run.Suite))
+	for _, why := range p.Why {
+		fmt.Fprintf(out, "- %s\n", code(why))
+	}
+	fmt.Fprintf(out, "- %s\n- Run %s on %s", p.judgedInBrief(), code(run.ID), code(run.Device))
+	if run.Build != "" {
+		fmt.Fprintf(out, ", build %s", code(run.Build))
+	}
+	out.WriteString("\n")
+	markdownList(out, "What to do next", p.Todos(), func(t todo) string { return "- " + t.Action + ": " + code(t.Why) })
+	card := func(f *finding) string {
+		return fmt.Sprintf("### %s, in %s\n\n%s\n", f.Title(), f.Frequency(run), fenced(f.BugText(run)))
+	}
+	markdownList(out, "Game trouble", p.Game, card)
+	markdownList(out, "Rig trouble", p.Rig, card)
+	markdownList(out, "Where the suite got stuck", p.Suite, card)
+	markdownList(out, "Not judged", append(p.Evidence, p.Skips...), func(f *finding) string {
+		return fmt.Sprintf("- %s: %s. %s", f.Title(), code(some(f.CaseIDs())), f.NextAction())
+	})
+	markdownList(out, "Warnings", warningsOf(run, false), func(w event.Warning) string {
+		return fmt.Sprintf("- %d of %s: %s, %s", w.Cycles, verdict.Count(len(run.Cycles), "cycle", "cycles"), code(w.Template), code(warningAge(w)))
+	})
+	markdownList(out, "Not measured", p.Unseen, func(gap string) string { return "- " + code(gap) })
+	_, err := io.WriteString(w, Plain(out.String()))
+	return err
+}
+
+func markdownList[T any](out io.Writer, title string, list []T, item func(T) string) {
+	if len(list) == 0 {
+		return
+	}
+	first := capAt(list, mostInMarkdown)
+	_, _ = fmt.Fprintf(out, "\n## %s\n\n%s\n", title, strings.Join(each(first.Shown, item), "\n"))
+	if first.More > 0 {
+		_, _ = fmt.Fprintf(out, "\nAnother %d are in %s.\n", first.More, PageName)
+	}
+}
+
+// backticks is a longer row of them than any in the text.
+func backticks(text, least string) string {
+	for strings.Contains(text, least) {
+		least += "`"
+	}
+	return least
+}
+
+func code(text string) string {
+	text = strings.Join(strings.Fields(clipped(text, longestText)), " ")
+	ticks := backticks(text, "`")
+	if len(ticks) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}
+
+func fenced(text string) string {
+	fence := backticks(text, "```")
+	return fence + "text\n" + text + "\n" + fence
+}
+
+func (p *page) judgedInBrief() string {
+	return fmt.Sprintf("The machine judged %d of %s, in %s and %v.",
+		p.Judged, verdict.Count(p.InScope, "case", "cases"), verdict.Count(len(p.Cycles), "cycle", "cycles"), rounded(p.Length()))
+}
+
+// Brief is a few lines of plain text on a run, for a message.
+func Brief(run event.Run, dir string) string {
+	p := newPage(run, dir)
+	lines := []string{fmt.Sprintf("%s: run %s of %s on %s", p.Headline(), run.ID, run.Suite, run.Device)}
+	if len(p.Why) > 0 {
+		lines = append(lines, clipped(strings.Join(p.Why, "; "), longestText))
+	}
+	lines = append(lines, p.judgedInBrief())
+	for _, t := range capAt(p.Todos(), 3).Shown {
+		lines = append(lines, "• "+t.Action+": "+t.Why)
+	}
+	return Plain(strings.Join(append(lines, "Report: "+filepath.Join(dir, PageName)), "\n"))
+}
