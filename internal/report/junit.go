@@ -123,6 +123,6 @@ func (s *junitSuite) addCases(run event.Run) {
 			text = fmt.Sprintf("First in cycle %d: %s", a.cycle, text)
 		}
 		message := fmt.Sprintf("%s %s in %d of %s", v, a.gravest.Reason, a.tally[v], verdict.Count(len(run.Cycles), "cycle", "cycles"))
-		s.add(junitCase{Name: c.ID, Class: s.Name, Time: junitSeconds(a.took / time.Duration(max(len(run.Cycles), 1)))}, v, junitNote{message, a.gravest.Reason, text})
+		s.add(junitCase{Name: Plain(c.ID), Class: s.Name, Time: junitSeconds(a.took / time.Duration(max(len(run.Cycles), 1)))}, v, junitNote{message, a.gravest.Reason, text})
 	}
 }

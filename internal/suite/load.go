@@ -72,6 +72,7 @@ type loader struct {
 	ids        map[string]Position
 	patterns   map[string]*regexp.Regexp
 	logKeys    map[string]bool // the patterns under log that are written, even if wrongly
+	hidden     []string        // the secrets' values
 	images     []imageUse
 	imageNames func() []string
 }

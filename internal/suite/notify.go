@@ -20,5 +20,10 @@ func (l *loader) webhook(n *node) string {
 	if u, err := url.Parse(address); address != "" && (err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http") {
 		l.fail(n.Position, "the webhook is not a web address", "Write one that starts with https://, or ${NAME} to keep it out of the suite.")
 	}
+	var names []string
+	for _, use := range variableUse.FindAllStringSubmatch(n.text, -1) {
+		names = append(names, use[1])
+	}
+	l.hide(address, names...) // whoever has it can post
 	return address
 }

@@ -35,7 +35,7 @@ func newSecrets(names, values []string) Secrets {
 	return s
 }
 
-// Has reports whether the suite lists the name under secrets.
+// Has reports whether the named variable holds a secret.
 func (s Secrets) Has(name string) bool { return slices.Contains(s.names, name) }
 
 // Mask replaces each secret value in text with "***". It is safe for concurrent use.
@@ -51,7 +51,6 @@ func (s Secrets) within(text string) bool {
 }
 
 func (l *loader) secrets(n *node) {
-	var names, values []string
 	for _, item := range l.oneOrMore(n) {
 		// The name is taken as written: ${NAME} here would put the value in its place.
 		if !wholeVariable.MatchString(item.text) {
@@ -60,7 +59,12 @@ func (l *loader) secrets(n *node) {
 		}
 		// A misspelt name would leave the real one unmasked, so it must be set too.
 		value, _ := l.variable(item, item.text)
-		names, values = append(names, item.text), append(values, value)
+		l.hide(value, item.text)
 	}
-	l.suite.Secrets = newSecrets(names, values)
+}
+
+// hide makes a secret of a value, and of the variables that it comes from.
+func (l *loader) hide(value string, names ...string) {
+	l.hidden = append(l.hidden, value)
+	l.suite.Secrets = newSecrets(append(l.suite.Secrets.names, names...), l.hidden)
 }
