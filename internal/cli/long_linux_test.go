@@ -16,11 +16,16 @@ import (
 	"midwatch/internal/report"
 )
 
-// BenchmarkLongRecord records and shows 3,000 cycles of 26 cases, and gives
-// the heap's growth over the last 2,900. It then has the program, as a
-// process of its own, write that run's result, and gives its peak memory.
+// BenchmarkLongRecord records and shows a long night, and gives the heap's growth
+// after the first 100 cycles. It then has the program, as a process of its own,
+// write that run's reports, and gives its time and peak memory.
 func BenchmarkLongRecord(b *testing.B) {
-	const cycles = 3000
+	for _, cycles := range []int{300, 3000} {
+		b.Run(fmt.Sprint(cycles), func(b *testing.B) { longRecord(b, cycles, 126) })
+	}
+}
+
+func longRecord(b *testing.B, cycles, cases int) {
 	must := func(err error) {
 		if err != nil {
 			b.Fatal(err)
@@ -34,7 +39,7 @@ func BenchmarkLongRecord(b *testing.B) {
 	}
 	for b.Loop() {
 		s := shop
-		for i := range 23 {
+		for i := range cases - 3 {
 			s.cases += fmt.Sprintf("  - {id: one-more-case-%d}\n", i)
 		}
 		dir := s.write(b)
@@ -66,8 +71,10 @@ func BenchmarkLongRecord(b *testing.B) {
 		b.ReportMetric((heap()-early)/1e3, "heap-growth-kB")
 		must(journal.Close())
 		must(store.Close())
-		c := midwatch(b, dir, "run", "--resume").wantStatus(3)
-		wantText(b, c.stdout.String(), "3000 cycles")
+		began := time.Now()
+		c := midwatch(b, dir, "report").wantStatus(0)
+		b.ReportMetric(time.Since(began).Seconds(), "report-s")
+		wantText(b, c.stdout.String(), fmt.Sprint(cycles, " cycles"))
 		b.ReportMetric(float64(c.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*1024/1e6, "report-peak-MB")
 	}
 }
