@@ -107,7 +107,7 @@ linters:
           list-mode: lax
           files: ["**/internal/report/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/verdict, midwatch/internal/record]
+          allow: [midwatch/internal/gamelog/tally, midwatch/internal/event, midwatch/internal/verdict, midwatch/internal/record]
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]

@@ -68,7 +68,11 @@ func (f *approveFlags) accept(cmd *cobra.Command, args []string) error {
 	} else if !info.IsDir() {
 		folder = filepath.Dir(folder)
 	}
-	run, files, err := recorded(cmd.Context(), f.data, args, f.run, false)
+	where := runFlags{data: f.data}
+	if err := where.locate(false, args); err != nil {
+		return err
+	}
+	run, files, err := recorded(cmd.Context(), where, f.run)
 	if err != nil {
 		return err
 	}

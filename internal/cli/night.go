@@ -73,13 +73,15 @@ func errand(ctx context.Context) (context.Context, context.CancelFunc) {
 func (n *night) run(ctx context.Context) (err error) {
 	opening, cancel := errand(ctx)
 	defer cancel()
+	n.notifier = notify.Start(ctx, n.config.Suite, n.warn)
+	defer n.notifier.Close()
 	if n.resumed == "" { // a stopped run still holds its reserve
 		if err := n.admit(doctor.Disk(opening, n.data, n.budget)); err != nil {
-			return errors.New(n.config.Suite.Secrets.Mask(err.Error()))
+			return n.cannotBegin(errors.New(n.config.Suite.Secrets.Mask(err.Error())))
 		}
 	}
 	if n.store, err = record.Open(opening, n.data); err != nil {
-		return err
+		return n.cannotBegin(err)
 	}
 	defer n.store.Close()
 	n.progress = report.NewProgress(n.cmd.ErrOrStderr())
@@ -92,8 +94,6 @@ func (n *night) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer n.journal.Close()
-	n.notifier = notify.Start(ctx, n.config.Suite, n.warn)
-	defer n.notifier.Close()
 
 	over := false
 	if n.resumed != "" {
@@ -103,11 +103,16 @@ func (n *night) run(ctx context.Context) (err error) {
 	}
 	if !over {
 		if err := n.play(ctx); err != nil {
-			n.notifier.Send(notify.Message{Kind: notify.Danger, Run: n.journal.ID, Text: "The run of " + n.config.Suite.Name + " could not begin: " + report.Plain(err.Error())})
-			return err
+			return n.cannotBegin(err)
 		}
 	}
 	return n.conclude(ctx)
+}
+
+// cannotBegin tells of an error that costs the whole night, and returns it.
+func (n *night) cannotBegin(err error) error {
+	n.notifier.Send(notify.Message{Kind: notify.Danger, Text: "The run of " + n.config.Suite.Name + " could not begin: " + report.Plain(err.Error())})
+	return err
 }
 
 // takeUp clears up after a stopped run, and reports whether it has no cycle left.

@@ -41,7 +41,7 @@ func writeViews(folder *record.Folder, run event.Run) (err error) {
 func reportCommand() *cobra.Command {
 	var (
 		data, format string
-		asJSON       bool
+		asJSON, demo bool
 	)
 	cmd := &cobra.Command{
 		Use:   "report [RUN]",
@@ -63,7 +63,7 @@ func reportCommand() *cobra.Command {
 			if chosen == nil && format != "" {
 				return fmt.Errorf("--format %q is none of markdown, html, junit and json", format)
 			}
-			run, folder, err := loadRun(cmd.Context(), data, args)
+			run, folder, err := loadRun(cmd.Context(), data, demo, args)
 			if err != nil {
 				return err
 			}
@@ -77,35 +77,45 @@ func reportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&data, "data", "", "find the run in `DIR` (default: $MIDWATCH_DATA, or .midwatch in the suite's folder)")
 	cmd.Flags().StringVar(&format, "format", "", "print the report as markdown, html, junit or json, and write no file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
+	cmd.Flags().BoolVar(&demo, "demo", false, "take a run of the demo")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	return cmd
 }
 
 // loadRun reads the run that report's argument stands for.
-func loadRun(ctx context.Context, data string, args []string) (event.Run, *record.Folder, error) {
-	if len(args) == 0 {
-		return recorded(ctx, data, nil, "", true)
+func loadRun(ctx context.Context, data string, demo bool, args []string) (event.Run, *record.Folder, error) {
+	where, id := runFlags{data: data}, ""
+	if len(args) > 0 {
+		if _, err := os.Stat(args[0]); err != nil {
+			id, args = args[0], nil
+		} else if dir := runFolder(args[0]); dir != "" {
+			where.data, id, args = filepath.Dir(filepath.Dir(dir)), filepath.Base(dir), nil
+		}
 	}
-	dir := realPath(args[0])
-	if _, err := os.Stat(dir); err != nil {
-		return recorded(ctx, data, nil, args[0], true)
+	if err := where.locate(demo, args); err != nil {
+		return event.Run{}, nil, err
 	}
-	if runs := filepath.Dir(dir); filepath.Base(runs) == "runs" {
-		return recorded(ctx, filepath.Dir(runs), nil, filepath.Base(dir), true)
+	if len(args) == 0 && !demo {
+		where.orders.Suite = "" // any
 	}
-	return recorded(ctx, data, args, "", false)
+	return recorded(ctx, where, id)
 }
 
-// recorded reads the run with an id or, without one, the latest: of the suite
-// that the arguments name, or of any.
-func recorded(ctx context.Context, data string, args []string, id string, anySuite bool) (run event.Run, _ *record.Folder, err error) {
-	where := runFlags{data: data}
-	if err := where.locate(false, args); err != nil {
-		return run, nil, err
+// runFolder is the folder of the run that a path lies in, or "".
+func runFolder(path string) string {
+	for dir := realPath(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "..", "..", "midwatch.db")); err == nil && filepath.Base(filepath.Dir(dir)) == "runs" {
+			return dir
+		}
 	}
-	missing := fmt.Errorf("%s holds no run of this suite; run it first, or check --data", where.data)
+	return ""
+}
+
+// recorded reads the run with an id or, without one, the suite's latest.
+func recorded(ctx context.Context, where runFlags, id string) (run event.Run, _ *record.Folder, err error) {
+	missing := fmt.Errorf("%s holds no run of this suite; run it first, or check --data (a copied run's folder has no record)", where.data)
 	if id != "" {
-		missing = fmt.Errorf("%s holds no run %s; check the id and --data", where.data, id)
+		missing = fmt.Errorf("%s holds no run %s; check the id, and --data or --demo", where.data, id)
 	}
 	if _, err := os.Stat(filepath.Join(where.data, "runs")); errors.Is(err, os.ErrNotExist) {
 		return run, nil, missing
@@ -117,9 +127,6 @@ func recorded(ctx context.Context, data string, args []string, id string, anySui
 		return run, nil, err
 	}
 	defer store.Close()
-	if anySuite {
-		where.orders.Suite = ""
-	}
 	if id, err = store.Latest(ctx, where.orders.Suite, id); err != nil {
 		return run, nil, err
 	} else if id == "" {

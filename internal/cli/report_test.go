@@ -30,7 +30,7 @@ func TestReportIsMadeAgainFromTheRecord(t *testing.T) {
 			t.Errorf("%s differs from the one that the run wrote", name)
 		}
 	}
-	for _, which := range []string{r.Run, r.Dir, dir} {
+	for _, which := range []string{r.Run, r.Dir, filepath.Join(r.Dir, "report.html"), dir} {
 		wantText(t, midwatch(t, dir, "report", which, "--format", "markdown").wantStatus(0).stdout.String(), "Passed", r.Run, "judged 1 of 1 case")
 	}
 	wantText(t, midwatch(t, dir, "report", "19990101-000000").wantStatus(2).stderr.String(), "no run 19990101-000000")

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,6 +80,9 @@ func tallyFile(ctx context.Context, t *tally.Tally, path string) error {
 		return err
 	}
 	defer f.Close()
+	if slices.Contains([]string{".gz", ".zip", ".7z", ".xz", ".bz2", ".zst"}, strings.ToLower(filepath.Ext(path))) {
+		return fmt.Errorf("%s is an archive; unpack it first", path)
+	}
 	defer t.EndCycle()
 	return t.Read(ctx, f)
 }

@@ -107,6 +107,7 @@ type CycleEnded struct {
 	Cycle     int
 	Took      time.Duration
 	Setup     time.Duration // the part of Took outside cases: launches and routes
+	Recovery  time.Duration // the part of Setup with an incident open
 	Abandoned bool
 }
 

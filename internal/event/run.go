@@ -26,6 +26,7 @@ type Cycle struct {
 	Started   time.Time
 	Took      time.Duration
 	Setup     time.Duration
+	Recovery  time.Duration
 	Abandoned bool
 	Results   []Result
 

@@ -48,7 +48,7 @@ func (w *watch) danger(e event.Event) (kind, text string) {
 		case r.Verdict() == event.Pass:
 			w.passes++
 		case w.worst == "" && (r.Verdict() == event.Fail || r.Verdict() == event.Blocked):
-			w.worst = fmt.Sprintf(" Case %s was %s: %s", r.Case, r.Reason, r.Detail)
+			w.worst = fmt.Sprintf(" Case %s is %s (%s): %s", r.Case, r.Verdict(), r.Reason, r.Detail)
 			if r.Reason == event.Interrupted {
 				w.passes = w.run.Gates.Passes // somebody is there
 			}
@@ -60,7 +60,7 @@ func (w *watch) danger(e event.Event) (kind, text string) {
 			break // the end is about to be told
 		}
 		if e.Abandoned {
-			return "cycle", fmt.Sprintf("Cycle %d was abandoned, and five in a row end the run.%s", e.Cycle, w.worst)
+			return "cycle", fmt.Sprintf("Cycle %d was abandoned.%s", e.Cycle, w.worst)
 		}
 		if w.passes < w.run.Gates.Passes {
 			return "cycle", fmt.Sprintf("Cycle %d had %d PASS.%s", e.Cycle, w.passes, w.worst)

@@ -103,18 +103,21 @@ func (n *Notifier) post(ctx context.Context, m Message) error {
 	return err
 }
 
+// client follows no redirect, which would turn the message into a GET that succeeds.
+var client = http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
 func (n *Notifier) attempt(ctx context.Context, body []byte) (again bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("it gave no answer in %v", patience))
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, n.suite.Notify.Webhook, bytes.NewReader(body))
 	var reply *http.Response
 	if err == nil {
 		request.Header.Set("Content-Type", "application/json")
-		reply, err = http.DefaultClient.Do(request)
+		reply, err = client.Do(request)
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		// Its address is as good as a password. One that was only slow may have had the message.
-		return !failure.Timeout(), fmt.Errorf("the webhook cannot be reached: %w", failure.Err)
+		return ctx.Err() == nil, fmt.Errorf("the webhook cannot be reached: %w", failure.Err)
 	} else if err != nil {
 		return false, err
 	}
@@ -135,6 +138,9 @@ func (n *Notifier) command(ctx context.Context, m Message) error {
 	err := chores.Run(ctx, process.Spec{Command: n.suite.Notify.Command, Dir: n.suite.Dir, Env: []string{
 		"MIDWATCH_EVENT=" + string(m.Kind), "MIDWATCH_RUN=" + m.Run, "MIDWATCH_TEXT=" + m.Text, "MIDWATCH_OUTCOME=" + m.Outcome, "MIDWATCH_REPORT=" + m.Report,
 	}})
+	if failure, ran := errors.AsType[*process.ChoreError](err); ran && failure.Said != "" {
+		err = fmt.Errorf("%w; its output ends with %q", err, n.suite.Secrets.Mask(failure.Said))
+	}
 	if err != nil {
 		err = fmt.Errorf("the notify command: %w", err)
 	}

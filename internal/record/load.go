@@ -38,12 +38,12 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 
 	var cycle event.Cycle
 	index := map[int]int{}
-	r.each(`SELECT cycle, started, took_us, setup_us, abandoned, NOT ended, open_case FROM cycles WHERE run = ? ORDER BY cycle`,
+	r.each(`SELECT cycle, started, took_us, setup_us, mend_us, abandoned, NOT ended, open_case FROM cycles WHERE run = ? ORDER BY cycle`,
 		func() {
 			cycle.Results = make([]event.Result, 0, len(run.Cases))
 			index[cycle.N] = len(run.Cycles)
 			run.Cycles = append(run.Cycles, cycle)
-		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), &cycle.Abandoned,
+		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), (*micros)(&cycle.Recovery), &cycle.Abandoned,
 		&cycle.Unfinished, &cycle.OpenCase)
 
 	var (
@@ -53,7 +53,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	)
 	r.each(`SELECT cycle, case_id, reason, detail, proof, product_us, waits_us, harness_us, recovery_us,
 			taps, retaps, fallbacks, popups, pictures, capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log
-		FROM results WHERE run = ? ORDER BY n`,
+		FROM results WHERE run = ? ORDER BY cycle, n`,
 		func() {
 			if result.Trace = nil; trace.Film != nil || trace.Log != nil {
 				result.Trace = new(trace)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"maps"
+	"slices"
 	"time"
 
 	"midwatch/internal/event"
@@ -36,7 +37,7 @@ func (r *reader) past(run *event.Run) {
 
 // lookBack works out what earlier nights say of the given cases.
 func lookBack(nights []event.Night, cases []event.Case) event.Past {
-	past := event.Past{Runs: len(nights), Failing: map[event.Failure]event.Origin{}}
+	past := event.Past{Failing: map[event.Failure]event.Origin{}}
 	selected, known := map[string]bool{}, map[string]bool{}
 	for _, c := range cases {
 		selected[c.ID] = true
@@ -55,6 +56,9 @@ func lookBack(nights []event.Night, cases []event.Case) event.Past {
 			if c.Product.Most > 0 {
 				peaks.Load[c.Case] = time.Duration(c.Product.Most * float64(time.Second))
 			}
+		}
+		if len(night.Failures) > 0 || slices.ContainsFunc(night.Cases, func(c event.CaseSummary) bool { return ran[c.Case] }) {
+			past.Runs++ // one that judged nothing makes no failure new
 		}
 		good := night.Outcome == passed
 		maps.DeleteFunc(past.Failing, func(f event.Failure, _ event.Origin) bool { return good && ran[f.Case] })

@@ -19,12 +19,16 @@ func warnedRun(tb testing.TB, s *Store, suite, platform, build string, cycles in
 	}
 	defer j.Close()
 	events := []event.Event{event.RunStarted{ID: j.ID, Mode: event.Regression, Platform: platform, Build: build, Cases: []event.Case{{ID: "buy"}}}}
+	result := event.Result{Case: "buy", Reason: reason}
+	if reason != event.LaunchFailed {
+		result.Time.Harness = time.Second
+	}
 	for n := 1; n <= cycles; n++ {
 		warned := event.Warned{Cycle: n}
 		for id, count := range counts {
 			warned.Kinds = append(warned.Kinds, event.Warning{ID: id, Template: id, Level: event.WarningLevel, Count: count, Cases: []string{"buy"}})
 		}
-		events = append(events, event.CycleStarted{Cycle: n}, event.CaseEnded{Cycle: n, Result: event.Result{Case: "buy", Reason: reason}}, warned)
+		events = append(events, event.CycleStarted{Cycle: n}, event.CaseEnded{Cycle: n, Result: result}, warned)
 	}
 	for _, e := range events {
 		if err := j.Append(tb.Context(), e); err != nil {
@@ -38,6 +42,7 @@ func TestWarningsAreComparedWithEarlierRuns(t *testing.T) {
 	s := open(t, t.TempDir())
 	warnedRun(t, s, "other", "pc", "0", 1, event.AnchorMatched, map[string]int{"fresh": 1})
 	warnedRun(t, s, "ours", "phone", "0", 1, event.AnchorMatched, map[string]int{"fresh": 1})
+	warnedRun(t, s, "ours", "pc", "0", 1, event.LaunchFailed, nil)
 	first := warnedRun(t, s, "ours", "pc", "1", 3, event.AnchorMatched, map[string]int{"old": 1, "more": 2})
 	warnedRun(t, s, "ours", "pc", "2", 3, event.AnchorMatched, map[string]int{"old": 1, "more": 2, "mended": 1, "later": 1})
 	third := warnedRun(t, s, "ours", "pc", "3", 3, event.AnchorMatched, map[string]int{"old": 1, "more": 20, "later": 1, "fresh": 1})

@@ -29,6 +29,8 @@ func TestDifferentFaultsStayApart(t *testing.T) {
 		"The game was ended by SIGSEGV 2s after the launch.", "The game was ended by SIGABRT 2s after the launch.",
 		"The game exited with status 1 2s after the launch.", "The game exited with status 3 2s after the launch.",
 		fmt.Sprintf(fatal, "launch", "null in Shop at 0x1f pid=7"), fmt.Sprintf(fatal, "launch", "null in Bag at 0x1f"),
+		fmt.Sprintf(fatal, "launch", "save failed errno=28"), fmt.Sprintf(fatal, "launch", "save failed errno=13"),
+		fmt.Sprintf(fatal, "launch", "server said 404"), fmt.Sprintf(fatal, "launch", "server said 500"),
 	}
 	gists := each(details, func(d string) string { return gist(event.Crashed, d) })
 	if len(distinct(slices.Clone(gists))) != len(details) {

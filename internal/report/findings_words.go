@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/gamelog/tally"
 	"midwatch/internal/verdict"
 )
 
 // gist is the part of a detail that names its cause: what happened, and the line
-// that says so, without when, after which step, or the numbers in it. Evidence
+// that says so, without when, after which step, or the values in it. Evidence
 // and skips have none, since their reason is their remedy.
 func gist(reason event.Reason, detail string) string {
 	if v := reason.Verdict(); v == event.Evidence || v == event.Skip {
@@ -31,21 +32,8 @@ func gist(reason event.Reason, detail string) string {
 	if reason == event.TargetNotFound {
 		clause, _, _ = strings.Cut(clause, ": ")
 	}
-	var out strings.Builder
-	last := ""
-	for word := range strings.FieldsSeq(clause + " " + line) {
-		if name, value, _ := strings.Cut(word, "="); startsWithDigit(value) {
-			word = name
-		}
-		if !startsWithDigit(strings.TrimLeft(word, "([#-")) || last == "status" {
-			out.WriteString(word + " ")
-		}
-		last = word
-	}
-	return out.String()
+	return tally.Template(clause) + "\n" + tally.Template(line)
 }
-
-func startsWithDigit(word string) bool { return word != "" && '0' <= word[0] && word[0] <= '9' }
 
 // Title says in a few words what happened.
 func (f *finding) Title() string {

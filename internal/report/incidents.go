@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -80,9 +79,7 @@ func (c console) incidents(run event.Run, dir string) {
 		if first.CasesLost == 0 { // then no result tells of it
 			c.paragraph(10, first.Detail)
 		}
-		if n := len(first.Film); n > 0 {
-			c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, first.Film[n-1])) + "\n")
-		}
+		c.lastPicture(dir, first.Film...)
 	}
 	if len(run.Incidents) > 0 {
 		c.print("\n")

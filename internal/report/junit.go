@@ -78,6 +78,13 @@ func WriteJUnit(w io.Writer, run event.Run) error {
 	if n := len(run.Crashes); n > 0 {
 		s.add(whole("outside any case"), event.Fail, junitNote{verdict.Count(n, "crash", "crashes"), event.Crashed, run.Crashes[0].Detail})
 	}
+	for _, g := range conclusion.Gates {
+		if g.Held == nil {
+			s.add(whole("gate "+g.Name), event.Blocked, junitNote{Message: g.Detail})
+		} else if !*g.Held && g.Name != "passes" { // which the cases tell of
+			s.add(whole("gate "+g.Name), event.Fail, junitNote{Message: g.Detail})
+		}
+	}
 	// Whatever else kept the run from passing must not leave the build green.
 	if why := strings.Join(conclusion.Why, "; "); conclusion.Outcome == verdict.Failed && s.Failures == 0 {
 		s.add(whole("outcome"), event.Fail, junitNote{Message: why})

@@ -25,6 +25,8 @@ func (p *page) Todos() (list []todo) {
 	for _, g := range p.GateRows() {
 		if g.Tone == event.Fail && (g.Name != "passes" || len(p.Game)+len(p.Rig)+len(p.Suite) == 0) {
 			list = append(list, todo{"gates", "Look into the broken gate " + g.Name, g.Detail})
+		} else if g.Tone == event.Blocked {
+			list = append(list, todo{"gates", "Give the gate " + g.Name + " something to judge", g.Detail})
 		}
 	}
 	add(len(p.Rig), "rig", "Mend %s of the rig", "fault", "faults", p.inBrief(p.Rig))
@@ -51,7 +53,9 @@ func (p *page) Todos() (list []todo) {
 	harmless, _ := split(p.Incidents, func(i event.Incident) bool { return i.CasesLost == 0 })
 	add(len(harmless), "incidents", "Check %s that cost no case", "incident", "incidents",
 		some(each(byCause(harmless), func(c cause) string { return reasonTitle(c[0].Cause) })))
-	evidence, skips := casesOf(p.Evidence), casesOf(p.Skips)
+	// Those that a fault cost come back with its mending.
+	untested, _ := split(p.Skips, func(f *finding) bool { return f.Reason != event.StateLost && f.Reason != event.RunCutShort })
+	evidence, skips := casesOf(p.Evidence), casesOf(untested)
 	add(len(evidence), "evidence", "Judge %s by eye", "case", "cases", some(evidence))
 	add(len(skips), "skips", "Cover %s", "skipped case", "skipped cases", some(skips))
 	uncomparedShots, _ := split(p.Snapshots, func(s event.Snapshot) bool { return s.Uncompared != "" })

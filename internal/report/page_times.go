@@ -99,7 +99,7 @@ func accounts(run event.Run) []account {
 		setup  time.Duration
 	)
 	for _, c := range run.Cycles {
-		setup += c.Setup
+		setup, sum.Recovery = setup+c.Setup-c.Recovery, sum.Recovery+c.Recovery
 		for i := range c.Results {
 			t, h := c.Results[i].Time, c.Results[i].Harness
 			sum = event.Split{Product: sum.Product + t.Product, Waits: sum.Waits + t.Waits, Harness: sum.Harness + t.Harness, Recovery: sum.Recovery + t.Recovery}

@@ -46,6 +46,7 @@ type cycleJSON struct {
 	Device    string     `json:"device"`
 	Seconds   float64    `json:"seconds"`
 	Setup     float64    `json:"setup"`
+	Recovery  float64    `json:"recovery"`
 	Abandoned bool       `json:"abandoned"`
 	Cases     []caseJSON `json:"cases"`
 }
@@ -120,7 +121,7 @@ func WriteResult(w io.Writer, run event.Run, dir string) error {
 	enc := newEncoder(&piece, "    ")
 	for i, c := range run.Cycles {
 		piece.WriteString("\n    ")
-		if err := enc.Encode(cycleJSON{c.N, run.Device, seconds(c.Took), seconds(c.Setup), c.Abandoned, each(c.Results, newCaseJSON)}); err != nil {
+		if err := enc.Encode(cycleJSON{c.N, run.Device, seconds(c.Took), seconds(c.Setup), seconds(c.Recovery), c.Abandoned, each(c.Results, newCaseJSON)}); err != nil {
 			return err
 		}
 		if piece.Truncate(piece.Len() - len("\n")); i < len(run.Cycles)-1 {

@@ -3,9 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"midwatch/internal/event"
 	"midwatch/internal/record"
@@ -60,11 +58,7 @@ func (c console) snapshots(run event.Run, dir string) {
 		shown := g.Shown(record.Kept(dir))
 		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d)\n", label, Plain(seriesName(shown)),
 			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), verdict.Count(len(g), "time", "times"), shown.Group, g[0].Cycle))
-		if picture := cmp.Or(shown.Marked, shown.Picture); picture != "" {
-			c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, picture)) + "\n")
-		} else {
-			c.paragraph(10, "No picture of it was kept.")
-		}
+		c.lastPicture(dir, cmp.Or(shown.Marked, shown.Picture))
 	}
 	if more := len(all) - mostGroups; more > 0 {
 		c.print(fmt.Sprintf("%s  %d more are in result.json\n", label, more))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/record"
 	"midwatch/internal/verdict"
 )
 
@@ -65,6 +66,15 @@ func Summary(w io.Writer, run event.Run, dir string) {
 
 func (c console) fact(name, value string) { c.print(fmt.Sprintf("%-13s %s\n", name, Plain(value))) }
 
+// lastPicture names the last of some pictures in dir.
+func (c console) lastPicture(dir string, pictures ...string) {
+	if n := len(pictures); n > 0 && pictures[n-1] != "" && record.Kept(dir)(pictures[n-1]) {
+		c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, pictures[n-1])) + "\n")
+	} else if n > 0 {
+		c.paragraph(10, "No picture of it was kept.")
+	}
+}
+
 // A group is the results of one case that have one reason. Cases that one cause
 // struck alike share a group.
 type group struct {
@@ -85,9 +95,7 @@ func (c console) attention(run event.Run, dir string) {
 			}
 			c.print("\n")
 			c.paragraph(10, g.first.Detail)
-			if n := len(g.first.Pictures); n > 0 {
-				c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, g.first.Pictures[n-1])) + "\n")
-			}
+			c.lastPicture(dir, g.first.Pictures...)
 		}
 		if more := len(groups[v]) - mostGroups; more > 0 {
 			c.print(fmt.Sprintf("%s  %d more are in result.json\n", c.label(v), more))

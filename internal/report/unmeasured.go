@@ -35,6 +35,11 @@ func unmeasured(run event.Run) []string {
 	if slices.ContainsFunc(run.Cycles, func(c event.Cycle) bool { return c.Unfinished }) {
 		out = append(out, "the warnings and frame times of a cycle that did not end")
 	}
+	for _, g := range verdict.Conclude(run).Gates {
+		if g.Held == nil {
+			out = append(out, "the "+g.Name+" gate")
+		}
+	}
 	out = append(out, uncompared(run)...)
 	if n := len(run.Pauses); n > 0 {
 		out = append(out, fmt.Sprintf("%v during which the run lay stopped (resumed %s)", rounded(paused(run)), verdict.Count(n, "time", "times")))

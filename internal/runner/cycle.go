@@ -20,9 +20,11 @@ type cycle struct {
 	n        int
 	deadline time.Time
 	inCases  time.Duration
+	mending  time.Duration // outside cases, with an incident open
 
 	begun       bool // the rig has been set up
 	launched    bool
+	playing     bool // a case is under way
 	falseStarts int
 	marred      bool             // a case has been FAIL or BLOCKED
 	popups      int              // closed since the last verdict
@@ -49,7 +51,7 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 	c.recordFrames(ctx)
 	r.Evidence.Flush()
 	took := time.Since(start)
-	r.emit(ctx, event.CycleEnded{Cycle: n, Took: took, Setup: took - c.inCases, Abandoned: c.abandoned != ""})
+	r.emit(ctx, event.CycleEnded{Cycle: n, Took: took, Setup: took - c.inCases, Recovery: c.mending, Abandoned: c.abandoned != ""})
 	return c
 }
 
@@ -63,7 +65,9 @@ func (c *cycle) take(ctx context.Context, cs *suite.Case) {
 	c.Evidence.Flush()
 	c.emit(ctx, event.CaseEnded{Cycle: c.n, Result: result})
 	c.amend(ctx)
-	c.inCases += result.Time.Total()
+	if c.inCases += result.Time.Total(); c.incident != nil && len(result.Steps) > 0 {
+		c.incident.outside = time.Now()
+	}
 	c.charge(result)
 	if fault == "" {
 		c.timeFrames(ctx)
@@ -98,6 +102,8 @@ func (c *cycle) attempt(ctx context.Context, cs *suite.Case) (result event.Resul
 	if f == nil {
 		c.recovered(ctx)
 		c.witness.warnings.during(cs.ID)
+		c.playing = true
+		defer func() { c.playing = false }()
 		return c.play(ctx, cs)
 	}
 	result, c.lost = resultOf(cs, *f), fmt.Sprintf("case %s did not run (%s)", cs.ID, f.Reason)

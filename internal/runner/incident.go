@@ -14,6 +14,8 @@ import (
 type incident struct {
 	event.Incident
 	began time.Time
+	// outside is since when it has been open outside any case.
+	outside time.Time
 	// suspect is set if the game may look well and yet be of no use.
 	suspect bool
 }
@@ -26,7 +28,7 @@ func (c *cycle) trouble(caseID string, f *verdict.Finding, began time.Time) {
 	}
 	c.Evidence.Flush()
 	film := c.Evidence.Film(c.n, c.Suite.Secrets.Mask(caseID))
-	c.incident = &incident{began: began, Incident: event.Incident{Cycle: c.n, Case: caseID, Cause: f.Reason, Detail: f.Detail, Film: film}}
+	c.incident = &incident{began: began, outside: time.Now(), Incident: event.Incident{Cycle: c.n, Case: caseID, Cause: f.Reason, Detail: f.Detail, Film: film}}
 }
 
 // climb notes a rung of the open incident, and reports whether it may be tried.
@@ -58,6 +60,9 @@ func (c *cycle) closeIncident(ctx context.Context) {
 	i := c.incident
 	if c.incident = nil; i == nil {
 		return
+	}
+	if len(i.Rungs) > 0 && !c.playing {
+		c.mending += time.Since(i.outside)
 	}
 	if c.abandoned != "" {
 		i.CyclesLost = 1

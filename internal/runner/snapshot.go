@@ -3,11 +3,9 @@ package runner
 import (
 	"context"
 	"errors"
-	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
-	"midwatch/internal/snapshot"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 	"midwatch/internal/vision/drift"
@@ -16,16 +14,7 @@ import (
 func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
 	ctx, done := t.whileRunning(ctx)
 	defer done()
-	mask := t.Suite.Secrets.Mask
-	shot := event.Snapshot{Cycle: t.n, Case: t.owner.Case, Name: mask(a.Name)}
-	err := t.player.Settle(ctx)
-	if err == nil && t.album.Tardy(shot, t.player.Frame()) {
-		t.steward.standBy()
-		if err = t.player.Idle(ctx, time.Now().Add(snapshot.Tardiness)); err == nil {
-			err = t.player.Settle(ctx)
-		}
-	}
-	if err != nil && !errors.Is(err, errEnded) {
+	if err := t.player.Settle(ctx); err != nil && !errors.Is(err, errEnded) {
 		return err
 	}
 	t.unseen = false
@@ -33,7 +22,8 @@ func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
 	if frame == nil {
 		return nil
 	}
-	s := t.album.Add(shot, frame)
+	mask := t.Suite.Secrets.Mask
+	s := t.album.Add(event.Snapshot{Cycle: t.n, Case: t.owner.Case, Name: mask(a.Name)}, frame)
 	worth := evidence.Routine
 	if s.First && (s.Group > 1 || len(s.Flags) > 0) {
 		worth = evidence.Trouble

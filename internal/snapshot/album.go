@@ -4,7 +4,6 @@ import (
 	"context"
 	"image"
 	"slices"
-	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/record"
@@ -57,20 +56,6 @@ func (a *Album) page(shot event.Snapshot) *page {
 		a.pages[key] = p
 	}
 	return a.pages[key]
-}
-
-// Each cycle comes to a snapshot at much the same moment of the game, which
-// would hide from a reference that the scenery moves. So one cycle is late.
-const (
-	tardyCycle = 2
-	// Tardiness is by how much.
-	Tardiness = time.Second
-)
-
-// Tardy reports whether a snapshot of this frame is to be taken late.
-func (a *Album) Tardy(shot event.Snapshot, frame *image.RGBA) bool {
-	shot.Size = frame.Rect.Size()
-	return shot.Cycle == tardyCycle && a.page(shot).reference == nil
 }
 
 func area(boxes []image.Rectangle) (pixels int) {

@@ -15,9 +15,6 @@ import (
 // mostStudied pictures of a group teach what moves. More add only time.
 const mostStudied = 40
 
-// mostMoving is the share of a screen beyond which a late picture is of another screen.
-const mostMoving = 0.9
-
 // An Approval tells what was stored as a reference.
 type Approval struct {
 	Case     string  `json:"case"`
@@ -57,12 +54,6 @@ func (s Shelf) Approve(ctx context.Context, dir string, series event.Series, nam
 	a := Approval{Case: series.Case, Name: series.Name, Group: shown.Group, Cycle: shown.Cycle, Blinking: []int{}}
 	reference := drift.Learn(look, looks)
 	for _, g := range series.Groups[1:] {
-		if late := g[0].Cycle == tardyCycle && g[0].Uncompared != ""; late && len(named) == 0 && len(g) == 1 && g[0].Size == shown.Size && spoiled(g) == "" {
-			more := append(slices.Clip(looks), sample(ctx, dir, g, 1)...)
-			if moving, _ := drift.Learn(look, more).Shares(); moving < mostMoving {
-				looks, reference = more, drift.Learn(look, more)
-			}
-		}
 		// What shows only now and then is more likely a fault.
 		if len(named) > 0 || len(g) < 2 || 3*len(g) < len(groups[0]) || spoiled(g) != "" {
 			continue

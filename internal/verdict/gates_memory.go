@@ -38,7 +38,10 @@ func memoryGate(run event.Run) Gate {
 			humanize.Bytes(uint64(max(growth, -growth))), cycles[0], cycles[len(cycles)-1], standing, humanize.Bytes(uint64(asked.Growth)))
 	}
 	if !asked.Kept {
-		g.Detail += " (this shows leaks only with `reset: keep`)"
+		g.Detail += " (each cycle had a new process; this shows leaks only with `reset: keep`)"
+		if g.Held != nil && *g.Held {
+			g.Held = nil
+		}
 	} else if len(run.Incidents)+len(run.Pauses)+len(run.Rests) > 0 {
 		g.Detail += " (an incident or a pause restarted the game, which can hide a leak)"
 	}

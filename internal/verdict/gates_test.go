@@ -115,12 +115,15 @@ func TestMemoryGate(t *testing.T) {
 		{6, []int64{100, 150, 200, 250, 300, 90}, Failed, "over"},
 	} {
 		run := goodRun(c.cycles)
-		run.Gates.Memory = event.MemoryGate{Growth: 50e6}
+		run.Gates.Memory = event.MemoryGate{Growth: 50e6, Kept: true}
 		for i, mb := range c.megabytes {
 			run.Samples = append(run.Samples, event.Sample{Moment: event.CycleStart, Cycle: i + 1, Vitals: event.Vitals{Memory: new(int64(1))}},
 				event.Sample{Moment: event.CycleEnd, Cycle: i + 1, Vitals: event.Vitals{Memory: new(mb * 1e6)}})
 		}
 		wantGate(t, run, "memory", c.want, c.says)
+		if run.Gates.Memory.Kept = false; c.want == Passed {
+			c.want = Inconclusive
+		}
 		wantGate(t, run, "memory", c.want, "only with `reset: keep`")
 	}
 }

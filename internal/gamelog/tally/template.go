@@ -4,6 +4,9 @@ import "strings"
 
 const blank = "<*>"
 
+// Template is what all the lines of one kind have in common.
+func Template(line string) string { return string(appendTemplate(nil, line)) }
+
 // appendTemplate appends a message with blanks for its values: numbers, ids,
 // addresses, dates and paths. Words stay, and so do error codes.
 func appendTemplate(to []byte, s string) []byte {

@@ -1,6 +1,9 @@
 package tally
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func cutExtension(word string, has set) (name, extension string) {
 	if has&dot == 0 {
@@ -80,6 +83,9 @@ func isCode(word, before, left, rest string) bool {
 		return n <= 4 && len(number) >= 3 && len(number) <= 5 && only(number, digit) && (n == 1 || !only(word[:n], hexLetter)) ||
 			(strings.HasPrefix(word, "ERR") || strings.HasPrefix(word, "E_")) && only(word, upper|digit|underscore)
 	}
+	if len(word) == 3 && (word[0] == '4' || word[0] == '5') && only(word, digit) && slices.Contains(replyWords[:], before) {
+		return true
+	}
 	if !namesCode(before) {
 		return false
 	}
@@ -91,6 +97,9 @@ func isCode(word, before, left, rest string) bool {
 	counts := len(rest) > 1 && rest[0] == ' ' && class[rest[1]]&lower != 0 && levelNamed(before) != unstated
 	return !counts || strings.HasSuffix(left, before+" ") || strings.HasSuffix(left, "=")
 }
+
+// replyWords announce a server's refusal, as in "request failed (403)".
+var replyWords = [...]string{"failed", "said", "returned", "responded", "answered", "response"}
 
 var codeWords = [...]string{"error", "code", "status", "errno", "hresult", "signal", "signo", "http", "err"}
 

@@ -34,6 +34,7 @@ CREATE TABLE cycles (
     started   INTEGER NOT NULL,
     took_us   INTEGER NOT NULL DEFAULT 0,
     setup_us  INTEGER NOT NULL DEFAULT 0,
+    mend_us   INTEGER NOT NULL DEFAULT 0, -- the part of the set-up that was recovery
     abandoned INTEGER NOT NULL DEFAULT 0,
     ended     INTEGER NOT NULL DEFAULT 0,
     open_case TEXT    NOT NULL DEFAULT '', -- it has begun, and has no result yet
