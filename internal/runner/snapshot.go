@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
@@ -11,10 +12,26 @@ import (
 	"midwatch/internal/vision/drift"
 )
 
+// Each cycle comes to a snapshot at much the same moment of the game, which
+// would hide from a reference that the scenery moves. So one cycle is late.
+const (
+	tardyCycle = 2
+	tardiness  = time.Second
+)
+
 func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
 	ctx, done := t.whileRunning(ctx)
 	defer done()
-	if err := t.player.Settle(ctx); err != nil && !errors.Is(err, errEnded) {
+	mask := t.Suite.Secrets.Mask
+	shot := event.Snapshot{Cycle: t.n, Case: t.owner.Case, Name: mask(a.Name)}
+	err := t.player.Settle(ctx)
+	if err == nil && t.n == tardyCycle && t.album.Unapproved(shot, t.player.Frame()) {
+		t.steward.standBy()
+		if err = t.player.Idle(ctx, time.Now().Add(tardiness)); err == nil {
+			err = t.player.Settle(ctx)
+		}
+	}
+	if err != nil && !errors.Is(err, errEnded) {
 		return err
 	}
 	t.unseen = false
@@ -22,8 +39,7 @@ func (t *turn) snapshot(ctx context.Context, a suite.Snapshot) error {
 	if frame == nil {
 		return nil
 	}
-	mask := t.Suite.Secrets.Mask
-	s := t.album.Add(event.Snapshot{Cycle: t.n, Case: t.owner.Case, Name: mask(a.Name)}, frame)
+	s := t.album.Add(shot, frame)
 	worth := evidence.Routine
 	if s.First && (s.Group > 1 || len(s.Flags) > 0) {
 		worth = evidence.Trouble

@@ -58,6 +58,12 @@ func (a *Album) page(shot event.Snapshot) *page {
 	return a.pages[key]
 }
 
+// Unapproved reports whether a snapshot of this frame would have no reference.
+func (a *Album) Unapproved(shot event.Snapshot, frame *image.RGBA) bool {
+	shot.Size = frame.Rect.Size()
+	return a.page(shot).reference == nil
+}
+
 func area(boxes []image.Rectangle) (pixels int) {
 	for _, b := range boxes {
 		pixels += b.Dx() * b.Dy()
