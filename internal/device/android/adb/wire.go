@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"strconv"
+	"time"
 )
 
 // A LinkError reports that the server or the phone could not be reached, or
@@ -31,6 +32,10 @@ func (s Server) talk(ctx context.Context, requests []string, then func(conn) err
 	}
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", s.Address)
 	if err != nil {
+		// A dialler can meet its deadline just ahead of the context, with an error of its own.
+		if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
+			<-ctx.Done()
+		}
 		err = &LinkError{fmt.Errorf("the adb server does not answer: %w", err)}
 	} else {
 		defer socket.Close()
@@ -47,10 +52,6 @@ func (s Server) talk(ctx context.Context, requests []string, then func(conn) err
 	}
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
-	}
-	// A dialler can meet its deadline just ahead of the context.
-	if errors.Is(err, context.DeadlineExceeded) {
-		return context.DeadlineExceeded
 	}
 	return err
 }
