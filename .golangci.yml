@@ -63,6 +63,10 @@ linters:
           files: ["**/internal/verdict/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/suite]
+        forecast:
+          list-mode: lax
+          files: ["**/internal/forecast/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
         record:
           list-mode: lax
           files: ["**/internal/record/**", "!$test"]
