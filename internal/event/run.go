@@ -14,6 +14,7 @@ type Run struct {
 	Rests     []Rest
 	Warnings  []Warning // the most telling first
 	Frames    []Frames
+	Abnormal  []Abnormal
 	Past      Past
 	// Rerun is the words of a command that runs the same suite as this run did, once.
 	Rerun []string

@@ -100,6 +100,10 @@ func (j *Journal) write(w *writer, e event.Event) {
 		j.writeWarned(w, e)
 	case event.Frames:
 		j.writeFrames(w, e)
+	case event.Timed:
+		j.writeTimed(w, e)
+	case event.Abnormal:
+		j.writeAbnormal(w, e)
 	case event.Snapshot:
 		j.writeSnapshot(w, e)
 	case event.RestStarted:

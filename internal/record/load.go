@@ -86,6 +86,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r.snapshots(&run)
 	r.warnings(&run)
 	r.frames(&run)
+	r.abnormalities(&run)
 	r.past(&run)
 	return run, r.err
 }

@@ -97,6 +97,9 @@ func Run(ctx context.Context, c Config) error {
 	return r.sinkErr
 }
 
+// Runs reports whether a case is tried at all.
+func Runs(cs *suite.Case) bool { return standingExcuse(cs) == nil }
+
 func (r *runner) started() event.RunStarted {
 	mask := r.Suite.Secrets.Mask
 	e := event.RunStarted{

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/forecast"
+	"midwatch/internal/record"
+	"midwatch/internal/runner"
+	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
+)
+
+// The stages that belong to a cycle, and to no case. Priors are rough guesses.
+var (
+	launchStage   = forecast.Planned{Part: forecast.Part{Key: "launch", Verb: "launch"}, Prior: 10}
+	recoveryStage = forecast.Planned{Part: forecast.Part{Key: "recovery", Verb: "recovery"}, Prior: 0.01}
+	tearDownStage = forecast.Planned{Part: forecast.Part{Key: "tear-down", Verb: "tear-down"}, Prior: 0.5}
+)
+
+// Rough guesses, in seconds, for what has never been timed.
+const (
+	stepGuess   = 1
+	routeGuess  = 2
+	wrapUpGuess = 0.2
+)
+
+// A casePlan holds the parts of one case.
+type casePlan struct {
+	id      string
+	setUp   *forecast.Planned // the launch or the route; nil if it follows on
+	steps   []forecast.Planned
+	written []suite.Step     // one for each of steps
+	wrapUp  forecast.Planned // its last window, its pictures and its record
+}
+
+// planOf lists the parts of one cycle, in the order in which they run.
+func planOf(s *suite.Suite, cases []*suite.Case) (plan []forecast.Planned) {
+	for _, c := range casePlans(s, cases) {
+		if c.setUp != nil {
+			plan = append(plan, *c.setUp)
+		}
+		plan = append(append(plan, c.steps...), c.wrapUp)
+	}
+	if len(plan) == 0 {
+		return nil
+	}
+	return append(plan, recoveryStage, tearDownStage)
+}
+
+// casePlans plans the cases that will run. A key holds the case, the verb and
+// its object, so only a like step earlier in the same case can shift it.
+func casePlans(s *suite.Suite, cases []*suite.Case) (plans []casePlan) {
+	for _, c := range cases {
+		if !runner.Runs(c) {
+			continue
+		}
+		seen := map[string]int{}
+		part := func(verb, object string, prior float64) forecast.Planned {
+			key := s.Secrets.Mask(c.ID + ": " + strings.Join(strings.Fields(verb+" "+object), " "))
+			if seen[key]++; seen[key] > 1 {
+				key += fmt.Sprintf(" #%d", seen[key])
+			}
+			return forecast.Planned{Part: forecast.Part{Key: key, Verb: verb}, Prior: prior}
+		}
+		p := casePlan{id: c.ID, written: suite.Unroll(c.Steps), wrapUp: part("wrap-up", "", wrapUpGuess)}
+		if len(plans) == 0 {
+			p.setUp = &launchStage
+		} else if c.At != nil {
+			p.setUp = new(part("route", "to "+c.At.Name, routeGuess))
+		}
+		for _, step := range p.written {
+			object, prior := describeStep(step)
+			p.steps = append(p.steps, part(step.Verb, object, prior))
+		}
+		plans = append(plans, p)
+	}
+	return plans
+}
+
+// describeStep returns what a step acts on, and the seconds that it may take.
+func describeStep(step suite.Step) (object string, prior float64) {
+	switch a := step.Action.(type) {
+	case suite.Tap:
+		return a.Target.Name, stepGuess + a.For.Seconds()
+	case suite.Swipe:
+		return a.From.Name, stepGuess + a.For.Seconds()
+	case suite.Scroll:
+		return a.Target.Name, stepGuess
+	case suite.See:
+		return a.Target.Name, stepGuess
+	case suite.If:
+		return a.See.Name, stepGuess
+	case suite.Snapshot:
+		return a.Name, stepGuess
+	case suite.Wait:
+		return a.For.String(), a.For.Seconds()
+	case suite.Forbid:
+		return "", 0.001 // it is only armed
+	case suite.Restart:
+		return "", launchStage.Prior
+	default:
+		return "", stepGuess
+	}
+}
+
+// timingsOf returns a suite's regression runs on one platform and device, oldest
+// first. An empty device means that of the latest run.
+func timingsOf(ctx context.Context, store *record.Store, suiteName, platform, device string) ([]forecast.Run, error) {
+	runs, err := store.Timings(ctx, suiteName, platform, device)
+	history := make([]forecast.Run, len(runs))
+	for i, run := range runs {
+		history[i] = forecast.Run{ID: run.ID, Timings: make([]forecast.Timing, len(run.Parts))}
+		for j, p := range run.Parts {
+			history[i].Timings[j] = forecast.Timing{Part: forecast.Part{Key: p.Key, Verb: p.Verb}, Seconds: p.Seconds / float64(p.Cycles)}
+		}
+	}
+	return history, err
+}
+
+// forecastLine words the forecast of a plan that starts now.
+func forecastLine(f forecast.Forecast, plan event.Plan, now time.Time) string {
+	what, n := "a cycle", 1.0
+	if plan.Cycles > 1 && plan.Until.IsZero() {
+		what, n = "for "+verdict.Count(plan.Cycles, "cycle", "cycles"), float64(plan.Cycles)
+	}
+	line := fmt.Sprintf("Forecast: about %v %s, and at most %v (95%% bound)", roughly(n*f.Seconds), what, roughly(n*f.Upper))
+	if !plan.Until.IsZero() && f.Seconds > 0 {
+		line += fmt.Sprintf("; %s can begin before %s, or %d at the bound", verdict.Count(cyclesThatFit(f.Seconds, plan, now), "cycle", "cycles"),
+			plan.Until.Local().Format("15:04"), cyclesThatFit(f.Upper, plan, now))
+	}
+	return line + ". Basis: " + strings.TrimSuffix(f.Basis, ".") + "."
+}
+
+// cyclesThatFit counts the cycles of a given length that begin from now until a plan's Until.
+func cyclesThatFit(seconds float64, plan event.Plan, now time.Time) int {
+	n := max(int(math.Ceil(plan.Until.Sub(now).Seconds()/max(seconds, 0.001))), 1)
+	if plan.Cycles > 0 {
+		return min(n, plan.Cycles)
+	}
+	return n
+}
+
+func inSeconds(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
+
+// roughly rounds a length to what a forecast can know.
+func roughly(seconds float64) time.Duration {
+	if seconds < 10 {
+		return inSeconds(seconds).Round(100 * time.Millisecond)
+	}
+	return inSeconds(seconds).Round(time.Second)
+}
