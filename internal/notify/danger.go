@@ -53,6 +53,8 @@ func (w *watch) danger(e event.Event) (kind, text string) {
 				w.passes = w.run.Gates.Passes // somebody is there
 			}
 		}
+	case event.Abnormal:
+		return "abnormal", "It is abnormally slow. " + e.Sentence()
 	case event.RestStarted:
 		return "rest", "It is pausing: " + e.Why + "."
 	case event.CycleEnded:

@@ -46,6 +46,9 @@ func (p *page) Todos() (list []todo) {
 			list = append(list, todo{"gauges", "See why " + g.Name + " got worse", g.Detail})
 		}
 	}
+	if len(p.Abnormal) > 0 {
+		list = append(list, todo{"abnormal", "See why the run was abnormally slow", clipped(p.Abnormal[0].Sentence(), 240)})
+	}
 	add(len(p.Changed.Shown)+p.Changed.More, "evidence", "Look at %s", "changed screen", "changed screens",
 		some(each(p.Changed.Shown, func(c changedLook) string { return c.Name })))
 	add(len(p.CloseToTheirWindow), "unsteady", "Watch %s", "case that nearly ran out of time", "cases that nearly ran out of time",

@@ -20,6 +20,8 @@ type Progress struct {
 	cycle int
 	done  int // results in this cycle
 	tally event.Tally
+
+	finish, toldFinish time.Time // as forecast; zero if there is no forecast
 }
 
 // NewProgress makes a view that prints to w.
@@ -45,9 +47,7 @@ func (p *Progress) heading(verb string) {
 
 // Show takes the next event, once it has been recorded.
 func (p *Progress) Show(e event.Event) {
-	if p.width > 0 {
-		p.print("\r" + ansi.EraseEntireLine)
-	}
+	p.erase()
 	switch e := e.(type) {
 	case event.RunStarted:
 		p.run = e
@@ -68,6 +68,8 @@ func (p *Progress) Show(e event.Event) {
 		p.paragraph(4, e.Detail)
 	case event.Incident:
 		p.incident(e)
+	case event.Abnormal:
+		p.paragraph(0, "Abnormal: "+e.Sentence())
 	case event.RestStarted:
 		p.paragraph(0, "Pausing: "+e.Why+".")
 	case event.RestEnded:
@@ -77,6 +79,17 @@ func (p *Progress) Show(e event.Event) {
 	case event.RunEnded:
 		return
 	}
+	p.draw()
+}
+
+// erase takes the bar away, and draw puts it back.
+func (p *Progress) erase() {
+	if p.width > 0 {
+		p.print("\r" + ansi.EraseEntireLine)
+	}
+}
+
+func (p *Progress) draw() {
 	if p.width > 0 {
 		p.print(ansi.Truncate(p.bar(time.Now()), p.width-1, ""))
 	}
@@ -100,7 +113,12 @@ func (p *Progress) bar(now time.Time) string {
 	if !plan.Until.IsZero() {
 		left := max(plan.Until.Sub(now), 0)
 		share = max(share, 1-float64(left)/float64(max(plan.Until.Sub(p.run.At), 1)))
-		rest += fmt.Sprintf(", %v left", left.Round(time.Second))
+		if p.finish.IsZero() {
+			rest += fmt.Sprintf(", %v left", left.Round(time.Second))
+		}
+	}
+	if !p.finish.IsZero() {
+		rest += ", ends " + event.Later(p.finish, now).Local().Format("15:04")
 	}
 	rest += "  " + p.counts(p.tally)
 	cells := min(max(p.width-1-ansi.StringWidth(rest), 5), 30)

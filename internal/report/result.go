@@ -36,6 +36,7 @@ type Result struct {
 	Gone       []warningJSON   `json:"warnings_gone"`
 	Frames     []framesJSON    `json:"frames"`
 	Gauges     []gauge         `json:"gauges"`
+	Abnormal   []abnormalJSON  `json:"abnormal"`
 	Vitals     vitalsJSON      `json:"vitals"`
 	Gates      []gateJSON      `json:"gates"`
 	Unmeasured []string        `json:"unmeasured"`
@@ -151,6 +152,7 @@ func withoutCycles(run event.Run, dir string) Result {
 		Gone:       each(warningsOf(run, true), newWarningJSON),
 		Frames:     each(run.Frames, newFramesJSON),
 		Gauges:     gauges(run),
+		Abnormal:   each(run.Abnormal, newAbnormalJSON),
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
 		Vitals:     newVitalsJSON(run),
 		Unmeasured: unmeasured(run),

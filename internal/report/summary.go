@@ -56,6 +56,9 @@ func Summary(w io.Writer, run event.Run, dir string) {
 			c.fact("Worse", g.Detail)
 		}
 	}
+	for _, a := range run.Abnormal {
+		c.fact("Abnormal", a.Sentence())
+	}
 	if frames := frameTimes(run); frames != "" {
 		c.fact("Frames", frames)
 	}

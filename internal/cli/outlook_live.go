@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/forecast"
+	"midwatch/internal/runner"
+)
+
+// mostNotices keeps a night on which everything is slow from burying its report.
+const mostNotices = 5
+
+// An outlook stands in front of a run's sink, and holds the run to its forecast.
+// Nothing that goes wrong in it reaches the runner.
+type outlook struct {
+	sink
+	warn  func(error)
+	plan  event.Plan
+	parts []forecast.Planned
+	clock partClock
+
+	forecast forecast.Forecast
+	guessed  bool            // the forecast rests on no history, so nothing is abnormal yet
+	watch    *forecast.Watch // nil until the first cycle begins
+	told     []event.Abnormal
+
+	cycle  int
+	began  time.Time     // when this cycle did
+	played int           // cycles since the run began or was resumed
+	took   time.Duration // all of them
+}
+
+// withOutlook forecasts a run whose rig is open, and returns the sink for it.
+func (n *night) withOutlook(ctx context.Context, c runner.Config) runner.Sink {
+	o := &outlook{sink: n.sink, warn: n.warn, plan: c.Plan, parts: planOf(c.Suite, c.Cases), clock: newPartClock(casePlans(c.Suite, c.Cases))}
+	if len(o.parts) == 0 {
+		return n.sink
+	}
+	history, err := timingsOf(ctx, n.store, n.orders.Suite, c.Platform, c.Rig.Device.Name())
+	if err != nil {
+		n.warn(fmt.Errorf("the forecast goes without history: %w", err))
+	}
+	o.forecast, o.guessed = forecast.Predict(history, o.parts), len(history) == 0
+	if c.Resumed != nil {
+		o.told = c.Resumed.Abnormal
+	}
+	return o
+}
+
+func (o *outlook) Append(ctx context.Context, e event.Event) error {
+	now := time.Now()
+	if err := o.sink.Append(ctx, e); err != nil {
+		return err
+	}
+	switch e := e.(type) {
+	case event.CycleStarted:
+		o.cycle, o.began = e.Cycle, now
+		o.clock.begin(now)
+		if o.watch == nil {
+			left := o.planAfter(e.Cycle - 1)
+			o.watch = forecast.NewWatch(o.forecast, left.Cycles)
+			o.progress.Forecast(forecastLine(o.forecast, left, now))
+		}
+		o.progress.Expect(o.finish(now), !o.guessed)
+	case event.CaseEnded:
+		o.done(o.clock.caseEnded(e.Result, now))
+		o.progress.Expect(o.finish(now), false)
+		o.check(ctx)
+	case event.CycleEnded:
+		o.endCycle(ctx, e, now)
+	}
+	return nil
+}
+
+// planAfter is what is left of the plan after so many cycles.
+func (o *outlook) planAfter(cycles int) event.Plan {
+	return event.Plan{Cycles: max(o.plan.Cycles-cycles, 0), Until: o.plan.Until}
+}
+
+func (o *outlook) done(timings []forecast.Timing) {
+	for _, t := range timings {
+		o.watch.Done(t)
+	}
+}
+
+func (o *outlook) endCycle(ctx context.Context, e event.CycleEnded, now time.Time) {
+	o.done(o.clock.cycleEnded(now))
+	o.watch.EndCycle(e.Took.Seconds())
+	o.played, o.took = o.played+1, o.took+e.Took
+	o.check(ctx)
+	if e.Abandoned {
+		return
+	}
+	var timed event.Timed
+	for _, t := range o.clock.timings {
+		timed.Parts = append(timed.Parts, event.PartTime{Key: t.Key, Verb: t.Verb, Took: inSeconds(t.Seconds)})
+	}
+	o.note(ctx, timed)
+	if o.guessed {
+		o.forecast, o.guessed = forecast.Predict([]forecast.Run{{Timings: o.clock.timings}}, o.parts), false
+		o.watch = forecast.NewWatch(o.forecast, o.planAfter(e.Cycle).Cycles)
+	}
+}
+
+// finish returns when the run should end. The cycle that is under way at Until is played out.
+func (o *outlook) finish(now time.Time) time.Time {
+	counted := now.Add(inSeconds(o.watch.Remaining()))
+	if o.plan.Until.IsZero() || o.plan.Cycles > 0 && counted.Before(o.plan.Until) {
+		return counted
+	}
+	length := o.forecast.Seconds
+	if o.played > 0 {
+		length = o.took.Seconds() / float64(o.played)
+	}
+	return event.Later(now, o.began.Add(inSeconds(length*float64(cyclesThatFit(length, o.planAfter(o.cycle-1), o.began)))))
+}
+
+// check tells that the run is abnormal, unless the chief cause has been named before.
+func (o *outlook) check(ctx context.Context) {
+	why, culprits := o.watch.Abnormal()
+	if o.guessed || why == "" || len(o.told) >= mostNotices {
+		return
+	}
+	if slices.ContainsFunc(o.told, func(a event.Abnormal) bool { return len(culprits) == 0 || slices.Contains(a.Steps, culprits[0].Key) }) {
+		return
+	}
+	notice := event.Abnormal{Cycle: o.cycle, Why: strings.TrimSuffix(why, ".")}
+	for _, t := range culprits {
+		notice.Steps = append(notice.Steps, t.Key)
+	}
+	o.told = append(o.told, notice)
+	o.note(ctx, notice)
+}
+
+func (o *outlook) note(ctx context.Context, e event.Event) {
+	if err := o.sink.Append(ctx, e); err != nil {
+		o.warn(fmt.Errorf("the forecast was not kept up: %w", err))
+	}
+}

@@ -1,0 +1,39 @@
+package report
+
+import (
+	"time"
+
+	"midwatch/internal/event"
+)
+
+// leastSlip is how far the finish must move for a log to be told again.
+const leastSlip = 5 * time.Minute
+
+type abnormalJSON struct {
+	Cycle int      `json:"cycle"`
+	Why   string   `json:"why"`
+	Steps []string `json:"steps"`
+}
+
+func newAbnormalJSON(a event.Abnormal) abnormalJSON {
+	return abnormalJSON{a.Cycle, a.Why, append([]string{}, a.Steps...)}
+}
+
+// Forecast shows the line that says how long the run will take.
+func (p *Progress) Forecast(line string) {
+	p.erase()
+	p.paragraph(0, line)
+	p.draw()
+}
+
+// Expect takes the time at which the run should end. A terminal has it in the
+// bar. A log gets a line if tell is set and the time is news.
+func (p *Progress) Expect(finish time.Time, tell bool) {
+	p.finish = finish
+	p.erase()
+	if p.width == 0 && tell && time.Until(finish) >= leastSlip && finish.Sub(p.toldFinish).Abs() >= leastSlip {
+		p.toldFinish = finish
+		p.paragraph(0, "The run should end at about "+finish.Local().Format("Mon 15:04")+".")
+	}
+	p.draw()
+}
