@@ -128,7 +128,7 @@ func forecastLine(f forecast.Forecast, plan event.Plan, now time.Time) string {
 	if plan.Cycles > 1 && plan.Until.IsZero() {
 		what, n = "for "+verdict.Count(plan.Cycles, "cycle", "cycles"), float64(plan.Cycles)
 	}
-	line := fmt.Sprintf("Forecast: about %v %s, and at most %v (95%% bound)", roughly(n*f.Seconds), what, roughly(n*f.Upper))
+	line := fmt.Sprintf("Forecast: about %s %s, and at most %s (95%% bound)", forecast.Length(n*f.Seconds), what, forecast.Length(n*f.Upper))
 	if !plan.Until.IsZero() && f.Seconds > 0 {
 		line += fmt.Sprintf("; %s can begin before %s, or %d at the bound", verdict.Count(cyclesThatFit(f.Seconds, plan, now), "cycle", "cycles"),
 			plan.Until.Local().Format("15:04"), cyclesThatFit(f.Upper, plan, now))
@@ -146,11 +146,3 @@ func cyclesThatFit(seconds float64, plan event.Plan, now time.Time) int {
 }
 
 func inSeconds(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
-
-// roughly rounds a length to what a forecast can know.
-func roughly(seconds float64) time.Duration {
-	if seconds < 10 {
-		return inSeconds(seconds).Round(100 * time.Millisecond)
-	}
-	return inSeconds(seconds).Round(time.Second)
-}

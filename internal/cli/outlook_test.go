@@ -45,3 +45,12 @@ func TestAFirstRunIsForecastAndIsNotAbnormal(t *testing.T) {
 	wantText(t, c.stderr.String(), "Forecast: about ", "3 cycles can begin before ")
 	wantText(t, c.stdout.String(), `"abnormal": []`)
 }
+
+func TestAResumedRunForecastsWhatIsLeft(t *testing.T) {
+	t.Parallel()
+	dir := shop.write(t)
+	stuck(t, dir, "--cycles", "3").kill()
+	c := midwatch(t, dir, "run", "--resume", "--json")
+	wantReasons(c, stoppedCycle, goodCycle, goodCycle)
+	wantText(t, c.stderr.String(), "Forecast: about ", " for 2 cycles")
+}
