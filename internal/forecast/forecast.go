@@ -2,6 +2,19 @@
 // parts in earlier runs, and notices when a run falls behind.
 package forecast
 
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+)
+
+// Confidence is the share of runs that should end within the bound.
+const Confidence = 0.95
+
+// Training is the number of runs below which a history counts as thin.
+const Training = 10
+
 // A Part is a step, a set-up stage or, with no Verb, a whole case. One with no
 // history borrows from those of its Verb.
 type Part struct{ Key, Verb string }
@@ -33,4 +46,36 @@ type Forecast struct {
 }
 
 // Predict forecasts one cycle of the plan.
-func Predict(history []Run, plan []Planned) Forecast { return Forecast{} }
+func Predict(history []Run, plan []Planned) Forecast {
+	m := newModel()
+	for _, run := range history {
+		m.learn(run)
+	}
+	g := m.guess(plan)
+	f := g.forecast(plan)
+	f.Basis = basis(m.runs, g.borrowed, len(plan))
+	return f
+}
+
+func basis(runs, borrowed, parts int) string {
+	if runs == 0 {
+		return "no earlier run: stated times and rough guesses, so the bound is wide"
+	}
+	text := english.Plural(runs, "earlier run", "")
+	if runs < Training {
+		text = "only " + text + ", so the bound is wide"
+	}
+	if borrowed > 0 {
+		text += fmt.Sprintf("; no history for %d of %s, whose times are borrowed", borrowed, english.Plural(parts, "part", ""))
+	}
+	return text
+}
+
+// Length words a number of seconds, rounded to what a forecast can know.
+func Length(seconds float64) string {
+	unit := time.Second
+	if seconds < 10 {
+		unit /= 10
+	}
+	return time.Duration(min(seconds, 1e9) * float64(time.Second)).Round(unit).String()
+}
