@@ -102,6 +102,11 @@ linters:
           files: ["**/internal/doctor/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/rig, midwatch/internal/player]
+        calibrate:
+          list-mode: lax
+          files: ["**/internal/calibrate/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/suite, midwatch/internal/verdict]
         notify:
           list-mode: lax
           files: ["**/internal/notify/**", "!$test"]

@@ -235,7 +235,7 @@ func (n *night) conclude(ctx context.Context) error {
 	}
 	report.Summary(summary, run, n.journal.Dir)
 	n.warn(err)
-	if unfinished {
+	if unfinished && run.Mode == event.Regression {
 		_, _ = fmt.Fprintln(n.cmd.ErrOrStderr(), "\nTo go on with this run, give the same command with --resume.")
 	} else {
 		n.warn(n.journal.Finish(ctx))

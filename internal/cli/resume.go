@@ -58,9 +58,9 @@ func (f *runFlags) keepArguments(cmd *cobra.Command, secrets suite.Secrets) {
 
 // keepRerun adds the command with which the report says to run a case again.
 func (f *runFlags) keepRerun(cmd *cobra.Command, args []string, secrets suite.Secrets) {
-	words := []string{cmd.Root().Name(), cmd.Name()}
-	if cmd.Name() == "run" {
-		words = append(words, realPath(suitePath(args)))
+	words := []string{cmd.Root().Name(), "demo"}
+	if cmd.Name() != "demo" {
+		words = append(words[:1], "run", realPath(suitePath(args)))
 	}
 	words = append(words, "--platform", f.orders.Platform)
 	if f.device != "" {

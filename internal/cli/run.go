@@ -31,8 +31,16 @@ type runFlags struct {
 }
 
 func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) {
-	f.suiteFlags.register(cmd)
+	f.registerPass(cmd, dataDefault)
 	f.planFlags.register(cmd, cycles)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.resume, "resume", false, "go on with the latest unfinished run, as it was started")
+	flags.BoolVar(&f.noRecovery, "no-recovery", false, "do not climb the recovery ladder, to see what a fault costs without it")
+}
+
+// registerPass registers the flags that calibrate has too.
+func (f *runFlags) registerPass(cmd *cobra.Command, dataDefault string) {
+	f.suiteFlags.register(cmd)
 	f.evidence = defaultEvidence
 	cmd.PreRunE = f.prepare
 	flags := cmd.Flags()
@@ -43,8 +51,6 @@ func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) 
 	flags.StringArrayVar(&f.cases, "case", nil, "run the case with this `ID`, and those that it follows on from; may be repeated")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run the cases with this `TAG`; may be repeated")
 	flags.Var(&f.evidence, "evidence", "keep at most this `SIZE` of pictures and logs for the run")
-	flags.BoolVar(&f.resume, "resume", false, "go on with the latest unfinished run, as it was started")
-	flags.BoolVar(&f.noRecovery, "no-recovery", false, "do not climb the recovery ladder, to see what a fault costs without it")
 }
 
 func runCommand() *cobra.Command {
@@ -78,31 +84,41 @@ func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
-	s, err := f.load(args)
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		return refuse(cmd, problems, f.json)
-	}
+	n, err := f.night(cmd, args)
 	if err != nil {
 		return err
+	}
+	return n.run(cmd.Context())
+}
+
+// night loads the suite, and makes the run that the flags ask for.
+func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
+	s, err := f.load(args)
+	if problems, ok := errors.AsType[suite.Problems](err); ok {
+		return nil, refuse(cmd, problems, f.json)
+	}
+	if err != nil {
+		return nil, err
 	}
 	platform, platformErr := s.Platform(f.platform)
 	cases, err := s.Select(f.cases, f.tags)
 	if err := errors.Join(platformErr, err); err != nil {
-		return err
+		return nil, err
 	}
 	if f.resume {
 		f.orders.Plan = f.replan(f.orders.Plan, time.Now())
 	} else {
 		if f.orders.Plan, err = f.plan(cmd, time.Now()); err != nil {
-			return err
+			return nil, err
 		}
 		f.orders.SuiteHash, f.orders.Platform = s.Hash, platform.Name
 		f.keepArguments(cmd, s.Secrets)
 		f.keepRerun(cmd, args, s.Secrets)
+		keepStanding(cmd, &f.orders, s)
 	}
 	n := night{
 		cmd: cmd, json: f.json, data: f.data, budget: f.evidence.bytes, platform: platform, device: f.device, orders: f.orders, resumed: f.resumed,
-		config: runner.Config{Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
+		config: runner.Config{Mode: f.orders.Mode, Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
 	}
-	return n.run(cmd.Context())
+	return &n, nil
 }

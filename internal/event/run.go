@@ -16,6 +16,8 @@ type Run struct {
 	Frames    []Frames
 	Abnormal  []Abnormal
 	Past      Past
+	// Calibration is nil unless this is a regression run of a suite that can have a ledger.
+	Calibration *Standing
 	// Rerun is the words of a command that runs the same suite as this run did, once.
 	Rerun []string
 	End   *RunEnded // nil while it runs, or if it was killed

@@ -88,6 +88,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r.frames(&run)
 	r.abnormalities(&run)
 	r.past(&run)
+	r.calibration(&run)
 	return run, r.err
 }
 

@@ -13,14 +13,16 @@ import (
 // Orders are what a run was asked to do, kept so that it can be resumed. They
 // are stored before anything is started, and hold no secret.
 type Orders struct {
-	Suite     string // tells the suites that share a data folder apart
-	SuiteHash string
-	Platform  string
-	Plan      event.Plan
-	Flags     map[string][]string // those that were given, by name
-	Values    map[string]string   // given for the suite's variables
-	Rerun     []string            // as in [event.Run]
-	Withheld  []string            // variables whose values are not kept
+	Suite       string // tells the suites that share a data folder apart
+	SuiteHash   string
+	Platform    string
+	Plan        event.Plan
+	Flags       map[string][]string // those that were given, by name
+	Values      map[string]string   // given for the suite's variables
+	Rerun       []string            // as in [event.Run]
+	Mode        event.Mode          // empty for a regression run, the only kind that is resumed
+	Calibration *event.Standing
+	Withheld    []string // variables whose values are not kept
 }
 
 // ErrNoRun says that no run is unfinished.
@@ -31,7 +33,8 @@ var ErrNoRun = errors.New("no run is unfinished")
 func (s *Store) Unfinished(ctx context.Context, suite, platform string) (id string, orders Orders, err error) {
 	var document []byte
 	err = s.db.QueryRowContext(ctx, `SELECT id, document FROM orders
-		WHERE NOT finished AND document ->> 'Suite' = ? AND ? IN ('', document ->> 'Platform') ORDER BY n DESC LIMIT 1`,
+		WHERE NOT finished AND coalesce(document ->> 'Mode', '') = ''
+		AND document ->> 'Suite' = ? AND ? IN ('', document ->> 'Platform') ORDER BY n DESC LIMIT 1`,
 		suite, platform).Scan(&id, &document)
 	if errors.Is(err, sql.ErrNoRows) {
 		return "", orders, ErrNoRun

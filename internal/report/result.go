@@ -40,6 +40,8 @@ type Result struct {
 	Vitals     vitalsJSON      `json:"vitals"`
 	Gates      []gateJSON      `json:"gates"`
 	Unmeasured []string        `json:"unmeasured"`
+
+	Calibration *event.Standing `json:"calibration"`
 }
 
 type cycleJSON struct {
@@ -156,6 +158,8 @@ func withoutCycles(run event.Run, dir string) Result {
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
 		Vitals:     newVitalsJSON(run),
 		Unmeasured: unmeasured(run),
+
+		Calibration: run.Calibration,
 	}
 }
 

@@ -63,6 +63,9 @@ func Summary(w io.Writer, run event.Run, dir string) {
 		c.fact("Frames", frames)
 	}
 	c.vitals(run)
+	if text := calibration(run); text != "" {
+		c.fact("Calibration", text)
+	}
 	c.fact("Not measured", cmp.Or(strings.Join(unmeasured(run), "; "), "no gap that midwatch can name"))
 	c.fact("Report", filepath.Join(dir, PageName))
 }

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,7 @@ type Sink interface {
 // Config is all that a run needs.
 type Config struct {
 	ID       string
+	Mode     event.Mode // empty means regression
 	Build    string
 	Platform string
 	Plan     event.Plan
@@ -103,7 +105,7 @@ func Runs(cs *suite.Case) bool { return standingExcuse(cs) == nil }
 func (r *runner) started() event.RunStarted {
 	mask := r.Suite.Secrets.Mask
 	e := event.RunStarted{
-		ID: r.ID, At: r.Now(), Mode: event.Regression, Suite: mask(r.Suite.Name), SuiteHash: r.Suite.Hash, Build: mask(r.Build),
+		ID: r.ID, At: r.Now(), Mode: cmp.Or(r.Mode, event.Regression), Suite: mask(r.Suite.Name), SuiteHash: r.Suite.Hash, Build: mask(r.Build),
 		Platform: r.Platform, Device: r.Rig.Device.Name(), Plan: r.Plan, Gates: r.gates,
 	}
 	for _, c := range r.Cases {

@@ -79,7 +79,7 @@ func (l *loader) oneCase(n *node) {
 		}
 		l.chain = l.then(outline{exit: l.chain.exit}, body.outline)
 	}
-	l.suite.Cases = append(l.suite.Cases, c)
+	l.suite.Cases, l.suite.written.cases = append(l.suite.Cases, c), append(l.suite.written.cases, n)
 }
 
 func (l *loader) caseID(n *node) string {

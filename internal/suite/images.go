@@ -106,7 +106,7 @@ func (l *loader) attach(use imageUse, p *picture) {
 		l.fail(use.node.Position, fmt.Sprintf("cannot use the image %s: %v", use.node, p.err), remedy)
 		return
 	}
-	use.image.Template = p.template
+	use.image.Template, l.suite.written.images[use.image] = p.template, p.sum
 	l.hash.Write(p.sum)
 
 	room, what := l.screenOf(use.target), "screen"

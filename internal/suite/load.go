@@ -32,6 +32,7 @@ func Load(path string, opts Options) (*Suite, error) {
 	l := newLoader(filepath.Dir(file), opts)
 	name := filepath.Base(file)
 	root := l.parseFile(name)
+	l.suite.File, l.suite.written = name, written{root: root, images: map[*Image][]byte{}, targets: l.targets, lookup: l.lookup}
 	l.blind = root.kind != mappingNode
 	l.settings(root)
 	l.caseFiles()

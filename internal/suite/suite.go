@@ -16,6 +16,7 @@ import (
 type Suite struct {
 	Name      string
 	Dir       string      // absolute
+	File      string      // the name of the suite file in it
 	Hash      string      // of the suite's files and images, as written
 	Screen    image.Point // the size at which images and points were taken; zero means the device's own
 	Platforms []Platform  // the first is the default
@@ -31,6 +32,7 @@ type Suite struct {
 
 	sources map[string][]string // the lines of each file, for problems to quote
 	texts   []*Target
+	written written
 	values  []entry // the scalars in steps, each with its key, for [Suite.Review]
 }
 
