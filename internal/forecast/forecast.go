@@ -59,7 +59,7 @@ func Predict(history []Run, plan []Planned) Forecast {
 
 func basis(runs, borrowed, parts int) string {
 	if runs == 0 {
-		return "no earlier run: stated times and rough guesses, so the bound is wide"
+		return "no earlier run, only stated times and rough guesses, so the bound is wide"
 	}
 	text := english.Plural(runs, "earlier run", "")
 	if runs < Training {
