@@ -26,7 +26,7 @@ func forecastOf(t *testing.T, dir, args string) (f forecastJSON) {
 
 func TestForecastOfASuite(t *testing.T) {
 	t.Parallel()
-	dir := shop.write(t)
+	dir := stage{game: "start: show buy\ntap buy: log <- Purchase", cases: buyCase}.write(t)
 	if f := forecastOf(t, dir, ""); f.Seconds <= 0 || f.Upper < 3*f.Seconds || !strings.Contains(f.Basis, "no earlier run") {
 		t.Errorf("before any run: %+v", f)
 	}
