@@ -88,8 +88,8 @@ func TestOnlyWholeCleanPassesInARowConverge(t *testing.T) {
 		"killed between":  {[][]event.Reason{clean, nil, clean}, false},
 		"interrupted":     {[][]event.Reason{clean, {ok, event.Interrupted, event.RunCutShort}, clean}, false},
 		"state lost":      {[][]event.Reason{{ok, ok, event.StateLost}, {ok, ok, event.StateLost}}, false},
-		"nothing judged":  {slices.Repeat([][]event.Reason{{event.Skipped, event.ScreenOnly, event.NotAutomated}}, 2), false},
-		"scope moved":     {[][]event.Reason{clean, {ok, ok, event.ScreenOnly}}, false},
+		"nothing judged":  {slices.Repeat([][]event.Reason{{event.Skipped, event.NotApplicable, event.NotAutomated}}, 2), false},
+		"scope moved":     {[][]event.Reason{clean, {ok, ok, event.Skipped}}, false},
 		"failed later on": {[][]event.Reason{clean, clean, {event.AnchorShared}}, false},
 	} {
 		d := newDesk(t)
@@ -99,6 +99,15 @@ func TestOnlyWholeCleanPassesInARowConverge(t *testing.T) {
 		if l := d.open(); (l.Progress("pc").State == event.Converged) != c.want || l.Progress("other").State != event.Uncalibrated {
 			t.Errorf("%s: %+v", name, l.Progress("pc"))
 		}
+	}
+}
+
+func TestAnExpectThatNeverRanIsAFailure(t *testing.T) {
+	d := newDesk(t)
+	d.text = strings.Replace(d.text, "{expect: {log: three}}", "{if: {see: logo, steps: [{expect: {log: three}}]}}", 1) + "  - {id: d, steps: [{see: logo}]}\n"
+	d.pass(ok, ok, event.ScreenOnly, event.ScreenOnly)
+	if open := caseList(d.open().Undiagnosed()); open != "c" {
+		t.Errorf("the open failures are %q", open)
 	}
 }
 

@@ -41,7 +41,7 @@ func (c Cause) Advice() string {
 		NearMiss:       "Something much like the target showed. Crop its image afresh from the picture.",
 		Ambiguous:      "The target showed more than once. Give it a `region`, an `index` or `near`.",
 		AbsentTarget:   "Nothing much like the target showed. Check the steps before it, its image and its region.",
-		RigFault:       "The device or the host failed, not the suite. Try `midwatch doctor`.",
+		RigFault:       "The launch, a hook, the device or the host failed. Check the platform, and try `midwatch doctor`.",
 		Other:          "No usual cause fits. Read the evidence, and check that this build is the good one.",
 	}[c]
 }

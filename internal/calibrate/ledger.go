@@ -129,7 +129,7 @@ func (l *Ledger) format(stamp, kind string, pairs ...string) string {
 	text := fmt.Sprintf("%s %-9s", stamp, kind)
 	for pair := range slices.Chunk(pairs, 2) {
 		value := pair[1]
-		if !slices.Contains([]string{"pass", "passes", "suite", "result", "failed", "reason", "run"}, pair[0]) { // midwatch's own words
+		if !slices.Contains([]string{"pass", "passes", "passed", "suite", "result", "failed", "reason", "run"}, pair[0]) { // midwatch's own words
 			value = l.suite.Secrets.Mask(value)
 		}
 		if bareValue.MatchString(value) {

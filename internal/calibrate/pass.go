@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,12 +94,21 @@ func (p *Pass) End(run event.Run) (Result, error) {
 	passed, outside, failures := map[string]bool{}, map[string]bool{}, 0
 	fail := func(id string, reason event.Reason, detail string) {
 		failures++
-		lines = append(lines, p.line("failed", "case", id, "reason", string(reason), "likely", string(likely(reason, detail)), "detail", detail))
+		cause := likely(reason, detail)
+		if p.ledger.suite.Secrets.Any() { // a game may log a part of one, which no mask knows
+			detail = quotedLine.ReplaceAllString(detail, "“…”")
+		}
+		lines = append(lines, p.line("failed", "case", id, "reason", string(reason), "likely", string(cause), "detail", detail))
 	}
 	stopped := run.End == nil || run.End.Cut != "" || run.Count(event.Interrupted)+run.Count(event.RunCutShort) > 0
 	for _, cycle := range run.Cycles {
 		for _, r := range cycle.Results {
-			switch id := p.ledger.suite.Secrets.Mask(r.Case); r.Reason {
+			id := p.ledger.suite.Secrets.Mask(r.Case)
+			if (r.Reason == event.ScreenOnly || r.Reason == event.ScreenDiffers) && p.expects(id) {
+				fail(id, r.Reason, r.Detail+" It has an `expect`, so it should PASS; check any `if` around that, and its snapshots.")
+				continue
+			}
+			switch r.Reason {
 			case event.AnchorMatched:
 				passed[id] = true
 			case event.ScreenOnly, event.ScreenDiffers, event.Skipped, event.NotAutomated, event.NotApplicable:
@@ -127,6 +137,29 @@ func (p *Pass) End(run event.Run) (Result, error) {
 	}
 	lines = append(lines, p.resolutions(passed, outside, result)...)
 	return result, p.ledger.write(append(lines, p.line("ended", "result", string(result), "passed", strconv.Itoa(len(passed)), "run", run.ID, "build", run.Build))...)
+}
+
+// quotedLine spans all of the game's lines that a detail quotes, whatever quotes they hold.
+var quotedLine = regexp.MustCompile(`(?s)“.*”`)
+
+// expects reports whether a case has an expect anywhere in it.
+func (p *Pass) expects(id string) bool {
+	s := p.ledger.suite
+	return slices.ContainsFunc(s.Cases, func(c *suite.Case) bool { return s.Secrets.Mask(c.ID) == id && anyExpect(c.Steps) })
+}
+
+func anyExpect(steps []suite.Step) bool {
+	return slices.ContainsFunc(steps, func(step suite.Step) bool {
+		switch a := step.Action.(type) {
+		case suite.Expect:
+			return true
+		case suite.If:
+			return anyExpect(a.Steps)
+		case suite.Repeat:
+			return anyExpect(a.Steps)
+		}
+		return false
+	})
 }
 
 // resolutions accounts for the earlier failures that this pass no longer has.

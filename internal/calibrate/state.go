@@ -151,6 +151,9 @@ func (l *Ledger) Progress(platform string) Progress {
 	}
 	if converged.suite != digest {
 		out.State, out.Changed = event.ChangedSince, l.changedCases(l.prints[converged.suite], now)
+		if last.result == Failed {
+			out.State = event.Unconverged
+		}
 	} else if out.Streak >= l.Needed && !slices.ContainsFunc(l.Undiagnosed(), func(f *Failure) bool { return f.Platform == last.platform }) {
 		out.State = event.Converged
 	}

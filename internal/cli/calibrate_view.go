@@ -143,7 +143,7 @@ func (v ledgerView) show(ctx context.Context, w io.Writer) error {
 	case len(ids) > 0:
 		fmt.Fprintf(&out, "NOT CONVERGED: no diagnosis yet for %s.\nGive each one with `midwatch diagnose [SUITE] CASE --cause TEXT --fix TEXT`.\n", strings.Join(ids, ", "))
 	case doc.Converged:
-		fmt.Fprintf(&out, "CONVERGED on %s: %d of %d clean passes in a row.\n", doc.Platform, doc.Streak, doc.Needed)
+		fmt.Fprintf(&out, "CONVERGED on %s: %d of %d clean passes in a row.\n", doc.Platform, min(doc.Streak, doc.Needed), doc.Needed)
 	case doc.Passes == 0:
 		fmt.Fprintf(&out, "No pass has been made on %s. Make one with `midwatch calibrate`.\n", doc.Platform)
 	default:

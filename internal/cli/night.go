@@ -165,7 +165,8 @@ func (n *night) play(ctx context.Context) (err error) {
 	} else {
 		defer release()
 	}
-	c.ID, c.Now, c.Sink, c.Evidence = n.journal.ID, time.Now, n.withOutlook(opening, c), evidence.Open(n.journal.Dir, n.budget)
+	c.ID, c.Now, c.Evidence = n.journal.ID, time.Now, evidence.Open(n.journal.Dir, n.budget)
+	n.withOutlook(opening, &c)
 
 	err = runner.Run(ctx, c)
 

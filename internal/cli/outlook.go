@@ -38,6 +38,11 @@ type casePlan struct {
 	wrapUp  forecast.Planned // its last window, its pictures and its record
 }
 
+// isWritten reports whether a step is the case's nth, and not one inside an if.
+func (p casePlan) isWritten(n int, verb, place string) bool {
+	return n < len(p.written) && verb == p.written[n].Verb && place == p.written[n].Position.String()
+}
+
 // planOf lists the parts of one cycle, in the order in which they run.
 func planOf(s *suite.Suite, cases []*suite.Case) (plan []forecast.Planned) {
 	for _, c := range casePlans(s, cases) {
@@ -75,6 +80,9 @@ func casePlans(s *suite.Suite, cases []*suite.Case) (plans []casePlan) {
 		}
 		for _, step := range p.written {
 			object, prior := describeStep(step)
+			if d := stated(step); d > 0 { // with another length it is another step
+				object, prior = object+" "+d.String(), prior+d.Seconds()
+			}
 			p.steps = append(p.steps, part(step.Verb, object, prior))
 		}
 		plans = append(plans, p)
@@ -82,13 +90,13 @@ func casePlans(s *suite.Suite, cases []*suite.Case) (plans []casePlan) {
 	return plans
 }
 
-// describeStep returns what a step acts on, and the seconds that it may take.
+// describeStep returns what a step acts on, and the seconds that it may take beyond those stated.
 func describeStep(step suite.Step) (object string, prior float64) {
 	switch a := step.Action.(type) {
 	case suite.Tap:
-		return a.Target.Name, stepGuess + a.For.Seconds()
+		return a.Target.Name, stepGuess
 	case suite.Swipe:
-		return a.From.Name, stepGuess + a.For.Seconds()
+		return a.From.Name, stepGuess
 	case suite.Scroll:
 		return a.Target.Name, stepGuess
 	case suite.See:
@@ -98,7 +106,7 @@ func describeStep(step suite.Step) (object string, prior float64) {
 	case suite.Snapshot:
 		return a.Name, stepGuess
 	case suite.Wait:
-		return a.For.String(), a.For.Seconds()
+		return "", 0
 	case suite.Forbid:
 		return "", 0.001 // it is only armed
 	case suite.Restart:
@@ -106,6 +114,25 @@ func describeStep(step suite.Step) (object string, prior float64) {
 	default:
 		return "", stepGuess
 	}
+}
+
+// stated is the time that the suite itself gives a step, and those inside it.
+func stated(step suite.Step) (d time.Duration) {
+	switch a := step.Action.(type) {
+	case suite.Tap:
+		return a.For
+	case suite.Swipe:
+		return a.For
+	case suite.Key:
+		return a.For
+	case suite.Wait:
+		return a.For
+	case suite.If:
+		for _, inner := range suite.Unroll(a.Steps) {
+			d += stated(inner)
+		}
+	}
+	return d
 }
 
 // timingsOf returns a suite's regression runs on one platform and device, oldest

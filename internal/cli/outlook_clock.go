@@ -50,7 +50,7 @@ func (c *partClock) caseEnded(r event.Result, now time.Time) []forecast.Timing {
 	next := 0
 	for _, step := range r.Steps {
 		rest -= step.Time.Total()
-		if next == 0 || next < len(p.written) && step.Verb == p.written[next].Verb && step.Place == p.written[next].Position.String() {
+		if next == 0 || p.isWritten(next, step.Verb, step.Place) {
 			c.book(p.steps[next], step.Time.Total())
 			next++
 		} else { // it is inside an if, and counts as that

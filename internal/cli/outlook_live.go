@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/forecast"
 	"midwatch/internal/runner"
+	"midwatch/internal/suite"
 )
 
 // mostNotices keeps a night on which everything is slow from burying its report.
@@ -24,6 +26,11 @@ type outlook struct {
 	parts []forecast.Planned
 	clock partClock
 
+	mu    sync.Mutex  // between the runner and the timer
+	timer *time.Timer // set while a step runs
+	next  int         // in the written steps of the case under way
+	deaf  bool        // the sink has failed, so no step's end will be told
+
 	forecast forecast.Forecast
 	guessed  bool            // the forecast rests on no history, so nothing is abnormal yet
 	watch    *forecast.Watch // nil until the first cycle begins
@@ -35,11 +42,11 @@ type outlook struct {
 	took   time.Duration // all of them
 }
 
-// withOutlook forecasts a run whose rig is open, and returns the sink for it.
-func (n *night) withOutlook(ctx context.Context, c runner.Config) runner.Sink {
+// withOutlook forecasts a run whose rig is open, and sets its sink.
+func (n *night) withOutlook(ctx context.Context, c *runner.Config) {
 	o := &outlook{sink: n.sink, warn: n.warn, plan: c.Plan, parts: planOf(c.Suite, c.Cases), clock: newPartClock(casePlans(c.Suite, c.Cases))}
-	if len(o.parts) == 0 {
-		return n.sink
+	if c.Sink = n.sink; len(o.parts) == 0 {
+		return
 	}
 	history, err := timingsOf(ctx, n.store, n.orders.Suite, c.Platform, c.Rig.Device.Name())
 	if err != nil {
@@ -49,12 +56,49 @@ func (n *night) withOutlook(ctx context.Context, c runner.Config) runner.Sink {
 	if c.Resumed != nil {
 		o.told = c.Resumed.Abnormal
 	}
-	return o
+	c.Sink, c.Stepping = o, func(caseID string, step suite.Step) { o.stepping(ctx, caseID, step) }
+}
+
+// stepping keeps an eye on a step while it runs, so that a hang is told before it ends.
+func (o *outlook) stepping(ctx context.Context, caseID string, step suite.Step) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	p := o.clock.cases[caseID]
+	if o.deaf || !p.isWritten(o.next, step.Verb, step.Position.String()) {
+		return
+	}
+	part, began := p.steps[o.next].Part, time.Now()
+	o.next++
+	o.stopTimer()
+	var timer *time.Timer
+	timer = time.AfterFunc(time.Second, func() {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		if o.timer == timer {
+			ctx, cancel := errand(ctx)
+			defer cancel()
+			o.watch.Running(forecast.Timing{Part: part, Seconds: time.Since(began).Seconds()})
+			o.check(ctx)
+			timer.Reset(time.Second)
+		}
+	})
+	o.timer = timer
+}
+
+func (o *outlook) stopTimer() {
+	if o.timer != nil {
+		o.timer.Stop()
+		o.timer = nil
+	}
 }
 
 func (o *outlook) Append(ctx context.Context, e event.Event) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	now := time.Now()
 	if err := o.sink.Append(ctx, e); err != nil {
+		o.deaf = true
+		o.stopTimer()
 		return err
 	}
 	switch e := e.(type) {
@@ -68,6 +112,8 @@ func (o *outlook) Append(ctx context.Context, e event.Event) error {
 		}
 		o.progress.Expect(o.finish(now), !o.guessed)
 	case event.CaseEnded:
+		o.next = 0
+		o.stopTimer()
 		o.done(o.clock.caseEnded(e.Result, now))
 		o.progress.Expect(o.finish(now), false)
 		o.check(ctx)

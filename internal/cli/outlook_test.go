@@ -2,7 +2,9 @@ package cli_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"midwatch/internal/needs"
 )
@@ -33,6 +35,24 @@ cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}, {wait: 200ms}]}
 	wantText(t, c.stderr.String(), "Abnormal: In cycle", "Abnormal      In cycle")
 	wantText(t, readFile(t, r.Dir, "report.html"), "See why the run was abnormally slow", `id="abnormal"`, "buy: expect")
 	wantText(t, readFile(t, dir, "told.txt"), "danger Run "+r.Run, "abnormally slow", "buy: expect")
+}
+
+func TestAHangIsToldWhileItLasts(t *testing.T) {
+	t.Parallel()
+	dir := stage{
+		game: "start: log ready; show buy\ntap buy: log <- Purchase", limits: "within: 2m, react: 2m, stall: 2m",
+		cases: "notify: {command: [sh, -c, 'echo \"$MIDWATCH_TEXT\" >> told.txt']}\ncases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}]}]",
+	}.write(t)
+	needs.Program(t, "sh", "dash")
+	midwatch(t, dir, "run").wantStatus(0)
+	writeFile(t, dir, "script.txt", "start: log ready; show buy")
+	c := start(t, dir, "run")
+	defer c.kill()
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(readFile(t, dir, "told.txt"), "buy: expect"); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("nobody was told")
+		}
+	}
 }
 
 func TestAFirstRunIsForecastAndIsNotAbnormal(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ import (
 )
 
 // ReadHistory reads a CSV file with the columns run, case and seconds. Runs
-// are in the order of their numbers or, unless all have one, of the file. A
+// are in the order of their numbers or dates or, unless all have one, of the file. A
 // case's rows in one run add up.
 func ReadHistory(path string) ([]Run, error) {
 	text, err := readText(path)
@@ -90,8 +91,12 @@ func sortByNumber(runs []Run) {
 	}
 	if !slices.ContainsFunc(runs, func(r Run) bool { return number(r) == 0 && r.ID != "0" }) {
 		slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(number(a), number(b)) })
+	} else if !slices.ContainsFunc(runs, func(r Run) bool { return !isoDate.MatchString(r.ID) }) {
+		slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(a.ID, b.ID) })
 	}
 }
+
+var isoDate = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d{8}[-_T])`)
 
 // ReadCases reads a file with one case on each line.
 func ReadCases(path string) ([]Planned, error) {
@@ -102,7 +107,11 @@ func ReadCases(path string) ([]Planned, error) {
 	var plan []Planned
 	listed := map[string]bool{"": true}
 	for line := range bytes.Lines(text) {
-		if key := strings.ToLower(strings.TrimSpace(string(line))); !listed[key] {
+		key := strings.ToLower(strings.TrimSpace(string(line)))
+		if len(key) > 1 && key[0] == '"' && key[len(key)-1] == '"' { // as a spreadsheet saves it
+			key = strings.ReplaceAll(key[1:len(key)-1], `""`, `"`)
+		}
+		if header := key == "case" && plan == nil; !header && !listed[key] {
 			listed[key], plan = true, append(plan, Planned{Part: Part{Key: key}})
 		}
 	}

@@ -45,6 +45,8 @@ type Config struct {
 	Rig      *rig.Rig
 	Evidence *evidence.Locker
 	Sink     Sink
+	// Stepping, unless nil, is told as each step of a case begins.
+	Stepping func(caseID string, step suite.Step)
 	// Resumed is the run so far, with all its cycles closed, if this goes on with one.
 	Resumed *event.Run
 	// NoRecovery turns off repeated taps, popups, the ladder and repair: a

@@ -75,6 +75,9 @@ func (t *turn) steps(ctx context.Context) error {
 		}
 		step := t.rest[0]
 		t.current, t.rest = t.rest[:1], t.rest[1:]
+		if t.Stepping != nil && !t.aside {
+			t.Stepping(t.owner.Case, step)
+		}
 		err := t.step(ctx, step)
 		t.result.Steps = append(t.result.Steps, event.Step{Verb: step.Verb, Place: step.Position.String()})
 		t.bounds = append(t.bounds, time.Now())

@@ -38,6 +38,9 @@ func newSecrets(names, values []string) Secrets {
 // Has reports whether the named variable holds a secret.
 func (s Secrets) Has(name string) bool { return slices.Contains(s.names, name) }
 
+// Any reports whether there is a value to mask.
+func (s Secrets) Any() bool { return len(s.forms) > 0 }
+
 // Mask replaces each secret value in text with "***". It is safe for concurrent use.
 func (s Secrets) Mask(text string) string {
 	if !s.within(text) {
