@@ -102,6 +102,11 @@ linters:
           files: ["**/internal/doctor/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/rig, midwatch/internal/player]
+        outlook:
+          list-mode: lax
+          files: ["**/internal/outlook/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/report, midwatch/internal/runner, midwatch/internal/suite, midwatch/internal/verdict]
         calibrate:
           list-mode: lax
           files: ["**/internal/calibrate/**", "!$test"]

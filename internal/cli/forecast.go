@@ -4,15 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/event"
 	"midwatch/internal/forecast"
+	"midwatch/internal/outlook"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/suite"
@@ -77,7 +75,7 @@ func (f *forecastFlags) show(cmd *cobra.Command, args []string) error {
 	if f.json {
 		return report.WriteJSON(cmd.OutOrStdout(), newForecastJSON(cycle, plan, now))
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), forecastLine(cycle, plan, now))
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), outlook.Line(cycle, plan, now))
 	return err
 }
 
@@ -125,12 +123,11 @@ func (f *forecastFlags) fromSuite(ctx context.Context, args []string) ([]forecas
 	if err := errors.Join(platformErr, err, f.locate(false, args)); err != nil {
 		return nil, nil, err
 	}
-	parts := planOf(s, cases)
+	parts := outlook.Plan(s, cases)
 	if len(parts) == 0 {
 		return nil, nil, errors.New("none of these cases would run; choose one that has steps")
 	}
-	// Opening the record would create it.
-	if _, err := os.Stat(filepath.Join(f.data, "midwatch.db")); errors.Is(err, fs.ErrNotExist) {
+	if !record.Exists(f.data) {
 		return nil, parts, nil
 	}
 	ctx, cancel := errand(ctx)
@@ -140,7 +137,7 @@ func (f *forecastFlags) fromSuite(ctx context.Context, args []string) ([]forecas
 		return nil, nil, err
 	}
 	defer store.Close()
-	history, err := timingsOf(ctx, store, f.orders.Suite, platform.Name, f.device)
+	history, err := outlook.History(ctx, store, f.orders.Suite, platform.Name, f.device)
 	return history, parts, err
 }
 
@@ -158,7 +155,7 @@ type forecastJSON struct {
 func newForecastJSON(f forecast.Forecast, plan event.Plan, now time.Time) forecastJSON {
 	cycles, fewest, upper := plan.Cycles, plan.Cycles, float64(plan.Cycles)*f.Upper
 	if !plan.Until.IsZero() {
-		cycles, fewest = cyclesThatFit(f.Seconds, plan, now), cyclesThatFit(f.Upper, plan, now)
+		cycles, fewest = outlook.CyclesThatFit(f.Seconds, plan, now), outlook.CyclesThatFit(f.Upper, plan, now)
 		// The last cycle may begin just before the end.
 		if latest := plan.Until.Sub(now).Seconds() + f.Upper; plan.Cycles == 0 || latest < upper {
 			upper = latest

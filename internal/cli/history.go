@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -55,7 +54,7 @@ func (f *historyFlags) open(ctx context.Context, args []string) (*record.Store, 
 		return nil, "", err
 	}
 	f.data = where.data
-	if _, err := os.Stat(filepath.Join(f.data, "midwatch.db")); err != nil {
+	if !record.Exists(f.data) {
 		return nil, "", f.noRuns()
 	}
 	ctx, cancel := errand(ctx)

@@ -14,6 +14,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
 	"midwatch/internal/notify"
+	"midwatch/internal/outlook"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
@@ -165,8 +166,12 @@ func (n *night) play(ctx context.Context) (err error) {
 	} else {
 		defer release()
 	}
-	c.ID, c.Now, c.Evidence = n.journal.ID, time.Now, evidence.Open(n.journal.Dir, n.budget)
-	n.withOutlook(opening, &c)
+	c.ID, c.Now, c.Sink, c.Evidence = n.journal.ID, time.Now, n.sink, evidence.Open(n.journal.Dir, n.budget)
+	history, err := outlook.History(opening, n.store, n.orders.Suite, c.Platform, c.Rig.Device.Name())
+	if err != nil {
+		n.warn(fmt.Errorf("the forecast goes without history: %w", err))
+	}
+	outlook.Follow(ctx, &c, history, n.progress, n.warn)
 
 	err = runner.Run(ctx, c)
 

@@ -104,7 +104,7 @@ func loadRun(ctx context.Context, data string, demo bool, args []string) (event.
 // runFolder is the folder of the run that a path lies in, or "".
 func runFolder(path string) string {
 	for dir := realPath(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "..", "..", "midwatch.db")); err == nil && filepath.Base(filepath.Dir(dir)) == "runs" {
+		if runs := filepath.Dir(dir); filepath.Base(runs) == "runs" && record.Exists(filepath.Dir(runs)) {
 			return dir
 		}
 	}
@@ -117,7 +117,7 @@ func recorded(ctx context.Context, where runFlags, id string) (run event.Run, _ 
 	if id != "" {
 		missing = fmt.Errorf("%s holds no run %s; check the id, and --data or --demo", where.data, id)
 	}
-	if _, err := os.Stat(filepath.Join(where.data, "runs")); errors.Is(err, os.ErrNotExist) {
+	if !record.Exists(where.data) {
 		return run, nil, missing
 	}
 	ctx, cancel := errand(ctx)

@@ -39,7 +39,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	}
 	// synchronous(FULL) makes each commit survive a power cut. Several runs may
 	// share a folder, so writers take the lock up front and wait their turn.
-	file := url.PathEscape(filepath.ToSlash(filepath.Join(dir, "midwatch.db")))
+	file := url.PathEscape(filepath.ToSlash(filepath.Join(dir, fileName)))
 	db, err := sql.Open("sqlite", "file:"+file+
 		"?_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)")
 	if err != nil {
@@ -82,3 +82,11 @@ func (s *Store) migrate(ctx context.Context) error {
 
 // Close closes the record.
 func (s *Store) Close() error { return s.db.Close() }
+
+const fileName = "midwatch.db"
+
+// Exists reports whether a data folder has a record, which [Open] would otherwise create.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, fileName))
+	return !errors.Is(err, os.ErrNotExist)
+}

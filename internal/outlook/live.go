@@ -1,4 +1,6 @@
-package cli
+// Package outlook applies the forecast to a suite: its plan, its history, and the
+// watch on a run.
+package outlook
 
 import (
 	"context"
@@ -10,6 +12,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/forecast"
+	"midwatch/internal/report"
 	"midwatch/internal/runner"
 	"midwatch/internal/suite"
 )
@@ -17,14 +20,18 @@ import (
 // mostNotices keeps a night on which everything is slow from burying its report.
 const mostNotices = 5
 
+// noteTime bounds the recording of a notice.
+const noteTime = time.Minute
+
 // An outlook stands in front of a run's sink, and holds the run to its forecast.
 // Nothing that goes wrong in it reaches the runner.
 type outlook struct {
-	sink
-	warn  func(error)
-	plan  event.Plan
-	parts []forecast.Planned
-	clock partClock
+	sink     runner.Sink
+	progress *report.Progress
+	warn     func(error)
+	plan     event.Plan
+	parts    []forecast.Planned
+	clock    partClock
 
 	mu    sync.Mutex  // between the runner and the timer
 	timer *time.Timer // set while a step runs
@@ -42,15 +49,11 @@ type outlook struct {
 	took   time.Duration // all of them
 }
 
-// withOutlook forecasts a run whose rig is open, and sets its sink.
-func (n *night) withOutlook(ctx context.Context, c *runner.Config) {
-	o := &outlook{sink: n.sink, warn: n.warn, plan: c.Plan, parts: planOf(c.Suite, c.Cases), clock: newPartClock(casePlans(c.Suite, c.Cases))}
-	if c.Sink = n.sink; len(o.parts) == 0 {
+// Follow forecasts a run from its history, and puts the watch on it in front of its sink.
+func Follow(ctx context.Context, c *runner.Config, history []forecast.Run, progress *report.Progress, warn func(error)) {
+	o := &outlook{sink: c.Sink, progress: progress, warn: warn, plan: c.Plan, parts: Plan(c.Suite, c.Cases), clock: newPartClock(casePlans(c.Suite, c.Cases))}
+	if len(o.parts) == 0 {
 		return
-	}
-	history, err := timingsOf(ctx, n.store, n.orders.Suite, c.Platform, c.Rig.Device.Name())
-	if err != nil {
-		n.warn(fmt.Errorf("the forecast goes without history: %w", err))
 	}
 	o.forecast, o.guessed = forecast.Predict(history, o.parts), len(history) == 0
 	if c.Resumed != nil {
@@ -75,7 +78,7 @@ func (o *outlook) stepping(ctx context.Context, caseID string, step suite.Step) 
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		if o.timer == timer {
-			ctx, cancel := errand(ctx)
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), noteTime)
 			defer cancel()
 			o.watch.Running(forecast.Timing{Part: part, Seconds: time.Since(began).Seconds()})
 			o.check(ctx)
@@ -108,7 +111,7 @@ func (o *outlook) Append(ctx context.Context, e event.Event) error {
 		if o.watch == nil {
 			left := o.planAfter(e.Cycle - 1)
 			o.watch = forecast.NewWatch(o.forecast, left.Cycles)
-			o.progress.Forecast(forecastLine(o.forecast, left, now))
+			o.progress.Forecast(Line(o.forecast, left, now))
 		}
 		o.progress.Expect(o.finish(now), !o.guessed)
 	case event.CaseEnded:
@@ -163,7 +166,7 @@ func (o *outlook) finish(now time.Time) time.Time {
 	if o.played > 0 {
 		length = o.took.Seconds() / float64(o.played)
 	}
-	return event.Later(now, o.began.Add(inSeconds(length*float64(cyclesThatFit(length, o.planAfter(o.cycle-1), o.began)))))
+	return event.Later(now, o.began.Add(inSeconds(length*float64(CyclesThatFit(length, o.planAfter(o.cycle-1), o.began)))))
 }
 
 // check tells that the run is abnormal, unless the chief cause has been named before.

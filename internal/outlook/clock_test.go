@@ -1,4 +1,4 @@
-package cli
+package outlook
 
 import (
 	"fmt"
@@ -43,7 +43,7 @@ func TestEachSecondOfACycleIsBookedToOnePlannedPart(t *testing.T) {
 	clock.cycleEnded(now.Add(3 * time.Second))
 
 	planned := map[forecast.Part]bool{}
-	for _, p := range planOf(&suite.Suite{}, cases) {
+	for _, p := range Plan(&suite.Suite{}, cases) {
 		planned[p.Part] = true
 	}
 	var got []string

@@ -1,18 +1,13 @@
-package cli
+package outlook
 
 import (
-	"context"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
-	"midwatch/internal/event"
 	"midwatch/internal/forecast"
-	"midwatch/internal/record"
 	"midwatch/internal/runner"
 	"midwatch/internal/suite"
-	"midwatch/internal/verdict"
 )
 
 // The stages that belong to a cycle, and to no case. Priors are rough guesses.
@@ -43,8 +38,8 @@ func (p casePlan) isWritten(n int, verb, place string) bool {
 	return n < len(p.written) && verb == p.written[n].Verb && place == p.written[n].Position.String()
 }
 
-// planOf lists the parts of one cycle, in the order in which they run.
-func planOf(s *suite.Suite, cases []*suite.Case) (plan []forecast.Planned) {
+// Plan lists the parts of one cycle, in the order in which they run.
+func Plan(s *suite.Suite, cases []*suite.Case) (plan []forecast.Planned) {
 	for _, c := range casePlans(s, cases) {
 		if c.setUp != nil {
 			plan = append(plan, *c.setUp)
@@ -134,42 +129,3 @@ func stated(step suite.Step) (d time.Duration) {
 	}
 	return d
 }
-
-// timingsOf returns a suite's regression runs on one platform and device, oldest
-// first. An empty device means that of the latest run.
-func timingsOf(ctx context.Context, store *record.Store, suiteName, platform, device string) ([]forecast.Run, error) {
-	runs, err := store.Timings(ctx, suiteName, platform, device)
-	history := make([]forecast.Run, len(runs))
-	for i, run := range runs {
-		history[i] = forecast.Run{ID: run.ID, Timings: make([]forecast.Timing, len(run.Parts))}
-		for j, p := range run.Parts {
-			history[i].Timings[j] = forecast.Timing{Part: forecast.Part{Key: p.Key, Verb: p.Verb}, Seconds: p.Seconds / float64(p.Cycles)}
-		}
-	}
-	return history, err
-}
-
-// forecastLine words the forecast of a plan that starts now.
-func forecastLine(f forecast.Forecast, plan event.Plan, now time.Time) string {
-	what, n := "a cycle", 1.0
-	if plan.Cycles > 1 && plan.Until.IsZero() {
-		what, n = "for "+verdict.Count(plan.Cycles, "cycle", "cycles"), float64(plan.Cycles)
-	}
-	line := fmt.Sprintf("Forecast: about %s %s, and at most %s (95%% bound)", forecast.Length(n*f.Seconds), what, forecast.Length(n*f.Upper))
-	if !plan.Until.IsZero() && f.Seconds > 0 {
-		line += fmt.Sprintf("; %s can begin before %s, or %d at the bound", verdict.Count(cyclesThatFit(f.Seconds, plan, now), "cycle", "cycles"),
-			plan.Until.Local().Format("15:04"), cyclesThatFit(f.Upper, plan, now))
-	}
-	return line + ". Basis: " + strings.TrimSuffix(f.Basis, ".") + "."
-}
-
-// cyclesThatFit counts the cycles of a given length that begin from now until a plan's Until.
-func cyclesThatFit(seconds float64, plan event.Plan, now time.Time) int {
-	n := max(int(math.Ceil(plan.Until.Sub(now).Seconds()/max(seconds, 0.001))), 1)
-	if plan.Cycles > 0 {
-		return min(n, plan.Cycles)
-	}
-	return n
-}
-
-func inSeconds(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
