@@ -52,7 +52,7 @@ func TestEachSecondOfACycleIsBookedToOnePlannedPart(t *testing.T) {
 			t.Errorf("%v is not in the plan", timing.Part)
 		}
 	}
-	const want = "launch=10, a: if buy=2, a: tap buy=1, a: tap buy #2=1, a: wrap-up=2, " +
+	const want = "launch=10, a: if buy 1s=2, a: tap buy=1, a: tap buy #2=1, a: wrap-up=2, " +
 		"b: route to store=10, b: tap buy=1, b: wrap-up=2, c: tap buy=1, c: wrap-up=2, recovery=10, tear-down=3"
 	if got := strings.Join(got, ", "); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

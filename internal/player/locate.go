@@ -139,7 +139,8 @@ func (p *Player) rests(r *resting, t *suite.Target, m match) bool {
 		r.box, r.since, r.sum = box, s.at, s.sum
 		return false
 	}
-	return s.at.Sub(r.since) >= r.need || r.need == stillBriefly && s.sum != r.sum
+	// From one frame to the next, a pixel may be all that a moving target covers.
+	return s.at.Sub(r.since) >= r.need || r.need == stillBriefly && s.sum != r.sum && centre(box) == centre(r.box)
 }
 
 // notFound explains a search that came to nothing (rule 8).
