@@ -50,7 +50,7 @@ func newPage(run event.Run, dir string) *page {
 	all := newFindings(run)
 	p := &page{
 		Run: run, findings: all, kept: record.Kept(dir), Grid: newGrid(run, all.rows), Times: newPageTimes(run, all.rows),
-		Curves: vitalCurves(run), Gauges: gauges(run), Suggests: suggestedGates(run), Unseen: unmeasured(run),
+		Curves: vitalCurves(run), Gauges: gauges(run), Suggests: suggestedGates(run), Unseen: unmeasured(run, all.Gates),
 	}
 	p.Changed = p.changedLooks()
 	return p

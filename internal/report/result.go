@@ -157,7 +157,7 @@ func withoutCycles(run event.Run, dir string) Result {
 		Abnormal:   each(run.Abnormal, newAbnormalJSON),
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
 		Vitals:     newVitalsJSON(run),
-		Unmeasured: unmeasured(run),
+		Unmeasured: unmeasured(run, conclusion.Gates),
 
 		Calibration: run.Calibration,
 	}

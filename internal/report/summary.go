@@ -66,7 +66,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	if text := calibration(run); text != "" {
 		c.fact("Calibration", text)
 	}
-	c.fact("Not measured", cmp.Or(strings.Join(unmeasured(run), "; "), "no gap that midwatch can name"))
+	c.fact("Not measured", cmp.Or(strings.Join(unmeasured(run, conclusion.Gates), "; "), "no gap that midwatch can name"))
 	c.fact("Report", filepath.Join(dir, PageName))
 }
 

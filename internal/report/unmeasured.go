@@ -10,7 +10,7 @@ import (
 )
 
 // unmeasured names what the run could not see.
-func unmeasured(run event.Run) []string {
+func unmeasured(run event.Run, gates []verdict.Gate) []string {
 	judged := map[string]bool{}
 	for _, c := range run.Cycles {
 		for _, r := range c.Results {
@@ -35,7 +35,7 @@ func unmeasured(run event.Run) []string {
 	if slices.ContainsFunc(run.Cycles, func(c event.Cycle) bool { return c.Unfinished }) {
 		out = append(out, "the warnings and frame times of a cycle that did not end")
 	}
-	for _, g := range verdict.Conclude(run).Gates {
+	for _, g := range gates {
 		if g.Held == nil {
 			out = append(out, "the "+g.Name+" gate")
 		}
