@@ -29,7 +29,8 @@ type Config struct {
 }
 
 // A Device is a phone and the game on it. Beside [device.Device], it implements
-// [device.Waker], [device.Repairer], [device.Installer] and [device.Storage].
+// [device.Waker], [device.Repairer], [device.Installer], [device.Storage],
+// [device.Dialer] and [device.Inset].
 type Device struct {
 	config Config
 	link   *link
@@ -37,6 +38,7 @@ type Device struct {
 	skew   time.Duration // by which its clock is behind this host's
 	log    *logcat
 	screen screen
+	inset  inset
 	seen   view      // when the game was last found in front,
 	seenAt time.Time // which was then
 

@@ -25,9 +25,18 @@ const longestRequest = 0xffff
 // talk sends the requests, each of which must be accepted, and leaves the rest
 // of the conversation to then.
 func (s Server) talk(ctx context.Context, requests []string, then func(conn) error) error {
+	socket, err := s.converse(ctx, requests, then)
+	if err == nil {
+		socket.Close()
+	}
+	return err
+}
+
+// converse is [Server.talk] that leaves the connection open, unless it fails.
+func (s Server) converse(ctx context.Context, requests []string, then func(conn) error) (net.Conn, error) {
 	for _, request := range requests {
 		if len(request) > longestRequest {
-			return fmt.Errorf("adb takes requests of up to %d bytes, and this one has %d", longestRequest, len(request))
+			return nil, fmt.Errorf("adb takes requests of up to %d bytes, and this one has %d", longestRequest, len(request))
 		}
 	}
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", s.Address)
@@ -38,7 +47,6 @@ func (s Server) talk(ctx context.Context, requests []string, then func(conn) err
 		}
 		err = &LinkError{fmt.Errorf("the adb server does not answer: %w", err)}
 	} else {
-		defer socket.Close()
 		defer context.AfterFunc(ctx, func() { socket.Close() })()
 		c := conn{socket}
 		for _, request := range requests {
@@ -49,11 +57,14 @@ func (s Server) talk(ctx context.Context, requests []string, then func(conn) err
 		if err == nil {
 			err = then(c)
 		}
+		if err != nil {
+			socket.Close()
+		}
 	}
 	if err != nil && ctx.Err() != nil {
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
-	return err
+	return socket, err
 }
 
 // A conn fails only with a *LinkError. The protocol marks each end itself, so

@@ -1,0 +1,42 @@
+package poco
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	unityTime = `(?:\d[\d:.TZ-]+\|\w+\|)?`
+	cocosTag  = `(?:\[LUA-print\] |cocos2d: |(?:D/ ?)?JS: )*`
+	endpoint  = `[\da-fA-F:.\[\]]+:\d+`
+	float     = `-?\d+\.\d{6}`
+)
+
+// OwnLines match the whole lines that the SDK prints when all is well. What it
+// says of its own failures is left in the log.
+var OwnLines = []*regexp.Regexp{
+	lines(unityTime,
+		`Tcp server started and listening at \d+`, `start server`,
+		`TCP client `+endpoint+` has (?:dis)?connected\.`, `Client : `+endpoint+` --> \d+`,
+		// The stack that Unity prints under each of those.
+		`(?:PocoManager|TcpServer\.AsyncTcpServer):\w+ ?\(.*`,
+		`UnityEngine\.Debug:Log ?\([Oo]bject\)`,
+		`System\.Net\.(?:Sockets\.\w+|\w*AsyncResult)[:/].*\)`,
+		`System\.Threading\.(?:_?ThreadPool\w+|ExecutionContext):[\w.]+ ?\(.*\)`),
+	lines(`(?:\[[\d.:\- ]+\])*`, `PocoLog: Warning: Poco SDK module loaded\.`),
+	lines(cocosTag,
+		// Lua
+		`\[poco\] (?:server listens on tcp://\S+|new client accepted\s.*|client disconnect)`,
+		// JavaScript and Creator, which also echo each request and reply
+		`try starting wss\.\.`, `server booted!`, `connection gone!`,
+		`Network on(?:ServerUp|Connection|Message|Disconnection)\.\.\.`,
+		`\{\s*(?:"jsonrpc":"2\.0",)?"?id"?: ?["']`+idPrefix+`\d+["'].*`, `\[object Object\]`,
+		// C++, for each node of a debug build
+		`enter create other thread`, `childrenCount:\d+`, `nodename:: .*`, `rotation[XY]: `+float,
+		`(?:pos|Size|scale|skew|anchorPoint): `+float+`, `+float, `x: `+float+`, y:`+float+`, z:`+float,
+		`zOrders: global: `+float+`, local: `+float, `visible: [01]`, `tag: -?\d+`, `-{43}`),
+}
+
+func lines(prefix string, forms ...string) *regexp.Regexp {
+	return regexp.MustCompile(`^` + prefix + `(?:` + strings.Join(forms, "|") + `)\s*$`)
+}
