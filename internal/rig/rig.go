@@ -20,8 +20,9 @@ import (
 // A Rig is a device with all that a game needs around it. Its methods are called
 // from one goroutine.
 type Rig struct {
-	Device device.Device
-	Logs   []device.Log
+	Device  device.Device
+	Locator device.Locator // nil if the platform has no bridge
+	Logs    []device.Log
 
 	suite    *suite.Suite
 	platform suite.Platform
@@ -42,6 +43,7 @@ func On(ctx context.Context, dev device.Device, s *suite.Suite, p suite.Platform
 // equip adds the home folder and the logs. It closes the rig if it fails.
 func (r *Rig) equip(ctx context.Context, s *suite.Suite, p suite.Platform, scratch string) (_ *Rig, err error) {
 	r.suite, r.platform = s, p
+	r.Locator, _ = r.Device.(device.Locator)
 	if r.home, err = newHome(p.Program(), scratch); err != nil {
 		return nil, errors.Join(err, r.Close(ctx))
 	}

@@ -15,9 +15,13 @@ func (l *loader) platforms(n *node) {
 	}
 	for _, e := range l.named(n, example) {
 		p := Platform{Name: e.key.text, Logs: []string{Output}}
+		bridge := field{"bridge", either, into(&p.Bridge, l.bridge)}
+		if e.value.get("desktop") != nil || e.value.get("android") != nil {
+			bridge = field{"bridge", optional, func(n *node) { p.Companion = l.companion(n, e.value.get("android") != nil) }}
+		}
 		l.fields(e.value, "a platform",
 			field{"desktop", either, into(&p.Desktop, l.desktop)},
-			field{"bridge", either, into(&p.Bridge, l.bridge)},
+			bridge,
 			field{"android", either, into(&p.Android, l.android)},
 			field{"logs", optional, func(n *node) { p.Logs = l.logs(n, p) }},
 			field{"hooks", optional, into(&p.Hooks, l.hooks)},
@@ -32,12 +36,6 @@ func (l *loader) desktop(n *node) *Desktop {
 		field{"headless", optional, into(&d.Headless, l.size)},
 	)...)
 	return d
-}
-
-func (l *loader) bridge(n *node) *Program {
-	p := &Program{}
-	l.fields(n, "bridge", l.programFields(p)...)
-	return p
 }
 
 func (l *loader) programFields(p *Program) []field {

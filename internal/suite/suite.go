@@ -50,6 +50,8 @@ type Platform struct {
 	Desktop *Desktop
 	Bridge  *Program
 	Android *Android
+	// Companion is a bridge beside Desktop or Android, or nil.
+	Companion *Companion
 	// Logs holds [Output] and absolute paths, which may be globs. A path that
 	// starts with "~/" is kept so: it lies in the game's home folder.
 	Logs  []string
