@@ -28,7 +28,7 @@ func demoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Run the bundled game and its suite",
 		Long: "Run the bundled game and its suite. It needs no display and nothing else installed.\n" +
-			"With --platform window, the game opens a real window on Linux.",
+			"With --platform window, the game opens a real window on Linux or Windows.",
 		Example: "  midwatch demo\n  midwatch demo --faults --seed 7\n  midwatch demo --export my-suite && midwatch run my-suite",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

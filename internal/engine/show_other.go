@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package engine
 
@@ -8,5 +8,5 @@ import (
 )
 
 func show(context.Context, *loop, Options) error {
-	return errors.New("this game opens a window only on Linux; here, run it on a `bridge` platform")
+	return errors.New("this game opens a window only on Linux and Windows; here, run it on a `bridge` platform")
 }

@@ -1,5 +1,6 @@
 // Package desktop runs a game in a window on this host, and drives it as a user
-// would: by the screen, the pointer and the keyboard. It works on Linux, with X11.
+// would: by the screen, the pointer and the keyboard. It works on Linux, with X11,
+// and on Windows. Each supplies a conn, the desktop as the shared files use it.
 package desktop
 
 import (
@@ -16,7 +17,8 @@ const Press = 120 * time.Millisecond
 // A Config says what to run and where to show it.
 type Config struct {
 	process.Spec
-	// Headless, unless zero, asks for a private display of this size.
+	// Headless, unless zero, asks for a private display of this size. Windows
+	// has none, and uses the desktop.
 	Headless image.Point
 	// Screen is the size of the private display that is started when the host
 	// has none and Headless is zero. Zero means 1920x1080.

@@ -9,32 +9,16 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/jezek/xgb/xproto"
 
 	"midwatch/internal/device"
 	"midwatch/internal/device/process"
-	"midwatch/internal/event"
 )
 
-// poll is how often a window is looked for while it is awaited: a fraction of a
-// frame, at a cost of a few round trips.
-const poll = 4 * time.Millisecond
-
-// A Device is an X display and the game on it. It implements [device.Device],
-// [device.Hoverer], [device.Prober], [device.Waker] and [device.Repairer].
-type Device struct {
-	config  Config
+// A host is the X server that shows the game.
+type host struct {
 	private image.Point // the size of the private display; zero on the user's own
-	out     *process.Output
-
 	display display
 	server  *xvfb // nil on the user's display
-	conn    *conn // nil while disconnected
-	game    *process.Process
-	moved   time.Time     // when the pointer was last moved
-	shown   xproto.Window // the game's main window when it was last seen
 }
 
 // SharedDisplay names the user's display, the same however DISPLAY spells it. It
@@ -126,26 +110,7 @@ func (d *Device) Name() string {
 	return "X11 " + d.display.name
 }
 
-// Output implements [device.Device].
-func (d *Device) Output() device.Log { return d.out }
-
-// Launch implements [device.Device]. The game is ready once it has a window
-// with the keyboard's focus.
-func (d *Device) Launch(ctx context.Context, how device.Launch) (<-chan event.Exit, error) {
-	if err := d.Repair(ctx); err != nil {
-		return nil, err
-	}
-	spec := d.config.Spec
-	spec.Env = slices.Concat(x11Env(), spec.Env, d.display.env(), how.Env)
-	var err error
-	if d.game, err = process.Start(spec, d.out); err != nil {
-		return nil, err
-	}
-	if err := d.awaitWindow(ctx); err != nil {
-		return nil, errors.Join(err, d.Stop(ctx))
-	}
-	return d.game.Exited(), nil
-}
+func (d *Device) env() []string { return slices.Concat(x11Env(), d.config.Env, d.display.env()) }
 
 // x11Env keeps a game off Wayland, and its keys away from an input method.
 func x11Env() []string {
@@ -154,29 +119,6 @@ func x11Env() []string {
 		"XDG_SESSION_TYPE=x11",
 		"SDL_VIDEODRIVER=x11", "SDL_VIDEO_DRIVER=x11", "GDK_BACKEND=x11", "QT_QPA_PLATFORM=xcb",
 		"XMODIFIERS=@im=none",
-	}
-}
-
-func (d *Device) awaitWindow(ctx context.Context) error {
-	obstacle := errors.New("the game showed no window: see its output, and check that the command opens one and stays in the foreground")
-	for {
-		// Noted before the look, so that a game which ended because the
-		// display did is not blamed.
-		ended := d.ended()
-		v, err := d.reach(ctx)
-		switch {
-		case err == nil:
-			return d.checkFit(v)
-		case errors.Is(err, device.ErrLost):
-			return err
-		case ended:
-			return &device.ExitError{Exit: d.game.Exit()}
-		case errors.Is(err, device.ErrRefused):
-			obstacle = err
-		}
-		if err := d.pause(ctx, poll); err != nil {
-			return fmt.Errorf("%w (%w)", obstacle, err)
-		}
 	}
 }
 
@@ -189,47 +131,6 @@ func (d *Device) checkFit(v view) error {
 	}
 	return fmt.Errorf("the game's %dx%d window does not fit the %dx%d private display: set `headless: %dx%d`, or have the game open a smaller window",
 		size.X, size.Y, d.private.X, d.private.Y, max(size.X, d.private.X), max(size.Y, d.private.Y))
-}
-
-func (d *Device) ended() bool {
-	if d.game == nil {
-		return true
-	}
-	select {
-	case <-d.game.Done():
-		return true
-	default:
-		return false
-	}
-}
-
-// pause waits for the time, but no longer than the game runs: a key held past
-// its end would repeat into the next window.
-func (d *Device) pause(ctx context.Context, length time.Duration) error {
-	timer := time.NewTimer(length)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-d.game.Done():
-	case <-d.conn.lost.Done():
-		return context.Cause(d.conn.lost)
-	case <-ctx.Done():
-	}
-	return ctx.Err()
-}
-
-// Stop implements [device.Device].
-func (d *Device) Stop(ctx context.Context) error {
-	if d.game == nil {
-		return nil
-	}
-	if err := d.game.Stop(ctx); err != nil {
-		return err
-	}
-	d.game, d.shown = nil, xproto.WindowNone
-	d.conn.returnKeys()
-	d.conn.flush(ctx)
-	return nil
 }
 
 // Close implements [device.Device].

@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package desktop
 
@@ -18,7 +18,7 @@ type Device struct {
 
 // Open fails on this system, and says what works instead.
 func Open(context.Context, Config) (*Device, error) {
-	return nil, fmt.Errorf("the desktop back end runs on Linux, not on %s: give the platform a `bridge: {command: [...]}` instead", runtime.GOOS)
+	return nil, fmt.Errorf("the desktop back end runs on Linux and Windows, not on %s: give the platform a `bridge: {command: [...]}` instead", runtime.GOOS)
 }
 
 // SharedDisplay returns nothing on this system.

@@ -90,3 +90,9 @@ func (c *conn) returnKeys() {
 	}
 	clear(c.borrowed)
 }
+
+// tidy undoes what was done for a game that has ended.
+func (c *conn) tidy(ctx context.Context) {
+	c.returnKeys()
+	c.flush(ctx)
+}

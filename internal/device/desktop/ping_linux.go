@@ -12,10 +12,6 @@ import (
 	"midwatch/internal/device/process"
 )
 
-// pingRecheck is how often a window that has not answered is checked to be
-// still there.
-const pingRecheck = 50 * time.Millisecond
-
 // Ping implements [device.Prober] with _NET_WM_PING, which a window answers from
 // its event loop, with or without a window manager.
 func (d *Device) Ping(ctx context.Context) error {

@@ -3,7 +3,6 @@ package desktop
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/jezek/xgb/dpms"
 	"github.com/jezek/xgb/xproto"
@@ -28,12 +27,7 @@ func (d *Device) Wake(ctx context.Context) error {
 	// By the ICCCM, mapping is how an iconic window is made normal.
 	xproto.MapWindow(c.x, d.shown)
 	c.bringForward(view{main: window{id: d.shown}})
-	for deadline := time.Now().Add(raiseWait); errors.Is(err, device.ErrNoGame) && time.Now().Before(deadline); {
-		if err = d.pause(ctx, poll); err == nil {
-			_, err = d.reach(ctx)
-		}
-	}
-	return err
+	return d.awaitReturn(ctx)
 }
 
 // minimised reports whether a window manager has put the game's window away, as

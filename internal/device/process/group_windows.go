@@ -3,14 +3,15 @@ package process
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
-	"strconv"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 
+	"midwatch/internal/device/win32"
 	"midwatch/internal/event"
 )
 
@@ -32,6 +33,9 @@ func startGroup(cmd *exec.Cmd) (*group, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP}
 	if err := cmd.Start(); err != nil {
 		g.close()
+		if errors.Is(err, windows.ERROR_ELEVATION_REQUIRED) {
+			err = fmt.Errorf("it must run as administrator, so run midwatch as administrator too (%w)", err)
+		}
 		return nil, err
 	}
 	g.pid = uint32(cmd.Process.Pid)
@@ -81,13 +85,34 @@ func resume(pid uint32) error {
 	return errors.Join(err, windows.CloseHandle(thread))
 }
 
-// ask sends Ctrl-Break, for a console program, and closes the windows of any
-// other. Each fails on the other kind, and alive tells the outcome.
-func (g *group) ask(ctx context.Context) {
-	if g.alive() {
-		_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, g.pid)
-		_ = exec.CommandContext(ctx, "taskkill", "/T", "/PID", strconv.Itoa(int(g.pid))).Run()
+// ask closes the windows of all its processes. If there are none it sends
+// Ctrl-Break, which would end a game before it had read the other request.
+func (g *group) ask(context.Context) {
+	asked := false
+	for _, w := range win32.Visible() {
+		if _, pid := w.Maker(); g.holds(pid) {
+			w.AskToClose()
+			asked = true
+		}
 	}
+	if !asked && g.holds(int(g.pid)) {
+		_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, g.pid) // alive tells the outcome
+	}
+}
+
+// Owns reports whether pid is the program or something that it started. It does
+// not overlap Stop.
+func (p *Process) Owns(pid int) bool { return p.group.holds(pid) }
+
+func (g *group) holds(pid int) bool {
+	program, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if err != nil {
+		return false
+	}
+	var inside int32
+	win32.Kernel.Call("IsProcessInJob", uintptr(program), uintptr(g.job), uintptr(unsafe.Pointer(&inside)))
+	_ = windows.CloseHandle(program)
+	return inside != 0
 }
 
 func (g *group) kill() { _ = windows.TerminateJobObject(g.job, 1) }

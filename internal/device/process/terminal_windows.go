@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"midwatch/internal/device/win32"
 )
 
 const (
@@ -20,7 +22,6 @@ const (
 type terminal struct {
 	pipe   windows.Handle
 	child  *os.File
-	peek   *windows.LazyProc
 	closed chan struct{}
 }
 
@@ -32,7 +33,6 @@ func openTerminal() (*terminal, error) {
 	return &terminal{
 		pipe:   r,
 		child:  os.NewFile(uintptr(w), "output"),
-		peek:   windows.NewLazySystemDLL("kernel32.dll").NewProc("PeekNamedPipe"),
 		closed: make(chan struct{}),
 	}, nil
 }
@@ -40,7 +40,7 @@ func openTerminal() (*terminal, error) {
 // read never waits, and returns 0 only when all that was written has been read.
 func (t *terminal) read(buf []byte) int {
 	var ready, n uint32
-	if ok, _, _ := t.peek.Call(uintptr(t.pipe), 0, 0, 0, uintptr(unsafe.Pointer(&ready)), 0); ok == 0 || ready == 0 {
+	if ok := win32.Kernel.Call("PeekNamedPipe", uintptr(t.pipe), 0, 0, 0, uintptr(unsafe.Pointer(&ready)), 0); ok == 0 || ready == 0 {
 		return 0
 	}
 	if windows.ReadFile(t.pipe, buf[:min(len(buf), int(ready))], &n, nil) != nil {
