@@ -57,7 +57,7 @@ linters:
           list-mode: lax
           files: ["**/internal/suite/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge/poco, midwatch/internal/gamelog, midwatch/internal/vision]
         verdict:
           list-mode: lax
           files: ["**/internal/verdict/**", "!$test"]

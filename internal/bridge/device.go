@@ -1,15 +1,12 @@
-// Package bridge drives a game through code inside it, by files in a folder, on
-// any operating system. docs/bridge.md describes the protocol.
+// Package bridge talks to code inside a game: as a device by itself, or as a
+// companion beside one. docs/bridge.md describes the protocol.
 package bridge
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -19,13 +16,11 @@ import (
 	"midwatch/internal/event"
 )
 
-// doubt is how long a game with a stopped process gets to answer a ping: the
-// process may be only a helper.
-const doubt = 500 * time.Millisecond
-
 // A Device launches a game that carries a bridge, and sees and plays it through
 // that alone.
 type Device struct {
+	client
+	meter
 	spec    process.Spec
 	scratch string
 	output  *process.Output
@@ -38,6 +33,7 @@ type Device struct {
 var (
 	_ device.Device  = (*Device)(nil)
 	_ device.Hoverer = (*Device)(nil)
+	_ device.Locator = (*Device)(nil)
 	_ device.Prober  = (*Device)(nil)
 )
 
@@ -48,7 +44,12 @@ func Open(spec process.Spec, scratch string) (*Device, error) {
 	if len(spec.Command) == 0 {
 		return nil, errors.New("a bridge needs the command that starts the game")
 	}
-	return &Device{spec: spec, scratch: cmp.Or(scratch, os.TempDir()), output: process.NewOutput()}, nil
+	d := &Device{spec: spec, scratch: scratch, output: process.NewOutput()}
+	d.client = func(ctx context.Context, req wire.Request) (wire.Reply, error) {
+		reply, _, err := d.call(ctx, req)
+		return reply, err
+	}
+	return d, nil
 }
 
 // Name implements [device.Device].
@@ -63,45 +64,21 @@ func (d *Device) Launch(ctx context.Context, how device.Launch) (<-chan event.Ex
 	if err := d.Stop(ctx); err != nil {
 		return nil, err
 	}
-	// A folder for each launch holds nothing from an earlier game. Its path is
-	// made absolute because the game has a working folder of its own.
-	parent, err := filepath.Abs(d.scratch)
+	folder, err := newFolder(d.scratch)
 	if err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp(parent, "midwatch-bridge-")
-	if err != nil {
-		return nil, fmt.Errorf("the bridge needs a temporary folder that can be written: %w", err)
-	}
 	spec := d.spec
-	spec.Env = slices.Concat(spec.Env, []string{wire.EnvFolder + "=" + folder}, how.Env)
+	spec.Env = slices.Concat(spec.Env, []string{wire.EnvFolder + "=" + string(folder), wire.EnvBeside + "="}, how.Env)
 	game, err := process.Start(spec, d.output)
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(folder))
+		return nil, errors.Join(err, os.RemoveAll(string(folder)))
 	}
-	d.game, d.link = game, &link{folder: wire.Folder(folder), ended: game.Done()}
-	if err := d.shakeHands(ctx); err != nil {
+	d.game, d.link = game, &link{folder: folder, ended: game.Done()}
+	if err := shakeHands(ctx, game, client(d.link.ask).hello, folderRemedy); err != nil {
 		return nil, errors.Join(err, d.Stop(ctx))
 	}
 	return game.Exited(), nil
-}
-
-func (d *Device) shakeHands(ctx context.Context) error {
-	reply, _, err := d.link.call(ctx, wire.Request{Op: wire.Hello, Protocol: wire.Version})
-	switch {
-	case errors.Is(err, device.ErrNoGame):
-		return &device.ExitError{Exit: d.game.Exit()}
-	case err != nil && errors.Is(err, ctx.Err()):
-		return fmt.Errorf("the game runs but never answered the bridge's handshake (%w): "+
-			"check that this build has the bridge, that its log shows no error in loading it, "+
-			"and that the variable %s reaches it", ctx.Err(), wire.EnvFolder)
-	case err != nil:
-		return err
-	case reply.Protocol != wire.Version:
-		return fmt.Errorf("the game's bridge speaks protocol %d and midwatch speaks %d: update the older of the two",
-			reply.Protocol, wire.Version)
-	}
-	return nil
 }
 
 // Stop implements [device.Device].
@@ -131,26 +108,13 @@ func (d *Device) Capture(ctx context.Context, frame *image.RGBA) error {
 
 // Ping implements [device.Prober].
 func (d *Device) Ping(ctx context.Context) error {
-	asking, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	game := d.game
-	suspended := func() bool { return game != nil && game.Suspended() }
-	watch := time.AfterFunc(doubt, func() {
-		if suspended() {
-			giveUp()
-		}
-	})
-	defer watch.Stop()
-	_, _, err := d.call(asking, wire.Request{Op: wire.Ping})
-	if err != nil && asking.Err() != nil && (ctx.Err() == nil || suspended()) {
-		return device.ErrSuspended
-	}
-	return err
+	return probe(ctx, d.client, func(context.Context) bool { return d.game != nil && d.game.Suspended() })
 }
 
 func (d *Device) call(ctx context.Context, req wire.Request) (reply wire.Reply, taken bool, err error) {
 	if d.link == nil {
-		return reply, false, fmt.Errorf("%w: it is not running", device.ErrNoGame)
+		return reply, false, errNotRunning
 	}
+	defer d.count(time.Now())
 	return d.link.call(ctx, req)
 }

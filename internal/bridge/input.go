@@ -118,6 +118,7 @@ func (d *Device) give(ctx context.Context, events ...wire.Event) (acted bool, er
 // had its input.
 func (d *Device) release(ctx context.Context, holding error, events ...wire.Event) error {
 	d.released = time.Now()
+	defer d.count(d.released)
 	err := d.link.insist(ctx, wire.Request{Op: wire.Input, Events: events})
 	if holding != nil {
 		err = holding

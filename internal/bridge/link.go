@@ -41,6 +41,12 @@ func (l *link) call(ctx context.Context, req wire.Request) (reply wire.Reply, ta
 	return reply, true, err
 }
 
+// ask is call for a request that does not act on the game.
+func (l *link) ask(ctx context.Context, req wire.Request) (wire.Reply, error) {
+	reply, _, err := l.call(ctx, req)
+	return reply, err
+}
+
 // insist is call for a request that the game must get however late: it is
 // posted even if the context has ended, and never withdrawn. It may only follow
 // a call that found the folder free.
@@ -84,10 +90,7 @@ func (l *link) await(ctx context.Context, id string, op wire.Op) (wire.Reply, er
 		l.folder.Discard(late)
 	}
 	l.unanswered = l.unanswered[:0]
-	if reply.Error != "" {
-		return reply, fmt.Errorf("%w: the game's bridge answered %s with %q", device.ErrRefused, op, reply.Error)
-	}
-	return reply, nil
+	return reply, refusal(op, reply)
 }
 
 // poll waits until done. It looks once more after the game or the context has
@@ -113,14 +116,8 @@ func (l *link) pause(ctx context.Context, d time.Duration) error {
 		case <-ctx.Done():
 		}
 	}
-	select {
-	case <-l.ended:
+	if ended(l.ended) {
 		return fmt.Errorf("%w: it has ended", device.ErrNoGame)
-	default:
-		return ctx.Err()
 	}
-}
-
-func unreadable(op wire.Op, cause error) error {
-	return fmt.Errorf("the game's bridge answered %s wrongly; check it against docs/bridge.md: %w", op, cause)
+	return ctx.Err()
 }

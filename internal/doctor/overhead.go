@@ -88,7 +88,7 @@ var errUntold = errors.New("this back end cannot measure it")
 func (t *trial) timeFrames(ctx context.Context) func() (mean, p95 float64, err error) {
 	var mark device.FrameMark
 	read := func() (times []time.Duration, err error) {
-		dev, ok := t.Rig.Device.(device.FrameTimer)
+		dev, ok := t.Rig.FrameTimer()
 		if !ok {
 			return nil, errUntold
 		}

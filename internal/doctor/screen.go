@@ -187,7 +187,7 @@ func (fs *Findings) picture(frame *image.RGBA, screen image.Point) {
 
 func (t *trial) frameRate(ctx context.Context) {
 	const name = "frame rate"
-	dev, ok := t.Rig.Device.(device.FrameTimer)
+	dev, ok := t.Rig.FrameTimer()
 	if !ok {
 		t.add(name, device.Unchecked, "this device does not tell it", "")
 		return

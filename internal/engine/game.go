@@ -6,6 +6,7 @@ import (
 	"image"
 	"time"
 
+	"midwatch/internal/bridge/wire"
 	"midwatch/internal/device"
 )
 
@@ -20,6 +21,12 @@ type Game interface {
 	// Draw paints every pixel of frame, opaque. It changes no state: behind a
 	// bridge it is called only when a picture is asked for.
 	Draw(frame *image.RGBA)
+}
+
+// A Furnished game has widgets to tell a bridge of.
+type Furnished interface {
+	// Widgets lists them all, in the tree's order.
+	Widgets() []wire.Widget
 }
 
 // An Action is a kind of [Input].

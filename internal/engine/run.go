@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -35,10 +36,16 @@ func Run(ctx context.Context, game Game, opts Options) error {
 	ticker := time.NewTicker(time.Second / time.Duration(fps))
 	defer ticker.Stop()
 	l := &loop{game: game, start: time.Now(), ticks: ticker.C}
-	if folder := os.Getenv(wire.EnvFolder); folder != "" {
+	if folder := os.Getenv(wire.EnvFolder); folder != "" && os.Getenv(wire.EnvBeside) == "" {
 		return serve(ctx, l, wire.Folder(folder), fps >= defaultFPS)
 	}
-	return show(ctx, l, opts)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var err error
+	if l.beside, err = companion(ctx, l); err != nil {
+		return err
+	}
+	return errors.Join(show(ctx, l, opts), l.broken)
 }
 
 // A loop is a running game and its clock.
@@ -48,6 +55,9 @@ type loop struct {
 	ticks  <-chan time.Time
 	frames int64
 	quit   bool
+
+	beside func() error // serves a bridge beside the window, or is nil
+	broken error        // why that has ended the game
 }
 
 // step runs one frame, in which the game sees the events.
@@ -64,6 +74,10 @@ func (l *loop) step(events []wire.Event) {
 	}
 	l.frames++
 	l.quit = !l.game.Update(time.Since(l.start), inputs)
+	if l.beside != nil && !l.quit {
+		l.broken = l.beside()
+		l.quit = l.broken != nil
+	}
 }
 
 func actionOf(kind wire.Kind) (action Action, known bool) {

@@ -23,14 +23,19 @@ type server struct {
 // mostUntold is ten minutes of frames, and keeps a reply well within its size.
 const mostUntold = 10 * 60 * defaultFPS
 
-// step runs one frame, and notes how long the one before it lasted.
+// step runs one frame, and times it.
 func (s *server) step(events []wire.Event) {
+	s.clock()
+	s.loop.step(events)
+}
+
+// clock notes how long the frame before this one lasted.
+func (s *server) clock() {
 	now := time.Now()
-	if s.frames > 0 {
+	if !s.began.IsZero() {
 		s.untold = append(s.untold[max(0, len(s.untold)+1-mostUntold):], now.Sub(s.began).Microseconds())
 	}
 	s.began = now
-	s.loop.step(events)
 }
 
 // serve runs the game behind a bridge. It looks for a request once a frame and,
@@ -75,11 +80,6 @@ func (s *server) answer(req wire.Request) error {
 	reply := wire.Reply{ID: req.ID}
 	var refusal error
 	switch req.Op {
-	case wire.Hello:
-		reply.Protocol = wire.Version
-	case wire.Ping:
-	case wire.Frames:
-		reply.FrameMicros, s.untold = s.untold, nil
 	case wire.Capture:
 		size := s.game.Size()
 		device.Resize(&s.picture, size)
@@ -91,7 +91,7 @@ func (s *server) answer(req wire.Request) error {
 			s.step(req.Events)
 		}
 	default:
-		refusal = fmt.Errorf("unknown op %q", req.Op)
+		reply = s.inspect(req)
 	}
 	if refusal != nil {
 		reply.Error = refusal.Error()

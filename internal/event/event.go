@@ -109,6 +109,7 @@ type CycleEnded struct {
 	Setup     time.Duration // the part of Took outside cases: launches and routes
 	Recovery  time.Duration // the part of Setup with an incident open
 	Abandoned bool
+	Bridge    Traffic
 }
 
 // A Pause is the time that a run lay stopped. It reopens the run.

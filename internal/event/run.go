@@ -14,6 +14,7 @@ type Run struct {
 	Rests     []Rest
 	Warnings  []Warning // the most telling first
 	Frames    []Frames
+	Unreached []Sought // the widgets that were needed, and never within reach
 	Abnormal  []Abnormal
 	Past      Past
 	// Calibration is nil unless this is a regression run of a suite that can have a ledger.
@@ -31,6 +32,7 @@ type Cycle struct {
 	Setup     time.Duration
 	Recovery  time.Duration
 	Abandoned bool
+	Bridge    Traffic
 	Results   []Result
 
 	Unfinished bool   // it is under way, or its run was killed during it

@@ -92,14 +92,16 @@ func (j *Journal) write(w *writer, e event.Event) {
 	case event.Crash:
 		w.exec(`INSERT INTO crashes (run, cycle, detail) VALUES (?, ?, ?)`, j.run, e.Cycle, e.Detail)
 	case event.CycleEnded:
-		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, mend_us = ?, abandoned = ?, ended = 1 WHERE run = ? AND cycle = ?`,
-			micros(e.Took), micros(e.Setup), micros(e.Recovery), e.Abandoned, j.run, e.Cycle)
+		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, mend_us = ?, abandoned = ?, bridge_calls = ?, bridge_us = ?, ended = 1 WHERE run = ? AND cycle = ?`,
+			micros(e.Took), micros(e.Setup), micros(e.Recovery), e.Abandoned, e.Bridge.Calls, micros(e.Bridge.Took), j.run, e.Cycle)
 	case event.Sample:
 		j.writeSample(w, e)
 	case event.Warned:
 		j.writeWarned(w, e)
 	case event.Frames:
 		j.writeFrames(w, e)
+	case event.WidgetsSought:
+		j.writeSought(w, e)
 	case event.Timed:
 		j.writeTimed(w, e)
 	case event.Abnormal:

@@ -38,13 +38,13 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 
 	var cycle event.Cycle
 	index := map[int]int{}
-	r.each(`SELECT cycle, started, took_us, setup_us, mend_us, abandoned, NOT ended, open_case FROM cycles WHERE run = ? ORDER BY cycle`,
+	r.each(`SELECT cycle, started, took_us, setup_us, mend_us, abandoned, NOT ended, open_case, bridge_calls, bridge_us FROM cycles WHERE run = ? ORDER BY cycle`,
 		func() {
 			cycle.Results = make([]event.Result, 0, len(run.Cases))
 			index[cycle.N] = len(run.Cycles)
 			run.Cycles = append(run.Cycles, cycle)
 		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), (*micros)(&cycle.Recovery), &cycle.Abandoned,
-		&cycle.Unfinished, &cycle.OpenCase)
+		&cycle.Unfinished, &cycle.OpenCase, &cycle.Bridge.Calls, (*micros)(&cycle.Bridge.Took))
 
 	var (
 		n      int
@@ -86,6 +86,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r.snapshots(&run)
 	r.warnings(&run)
 	r.frames(&run)
+	r.unreached(&run)
 	r.abnormalities(&run)
 	r.past(&run)
 	r.calibration(&run)

@@ -13,6 +13,7 @@ import (
 // pageTimes tells where a run's time went.
 type pageTimes struct {
 	Accounts   []account
+	Bridge     string
 	Cycle      durations // of the cycles that ran to their end
 	CycleCurve *curve
 	FrameCurve *curve
@@ -58,7 +59,7 @@ func (r durations) Ratio() string {
 }
 
 func newPageTimes(run event.Run, rows []caseRow) pageTimes {
-	t := pageTimes{Accounts: accounts(run)}
+	t := pageTimes{Accounts: accounts(run), Bridge: bridgeShare(run)}
 	var (
 		took           []time.Duration
 		cycles, frames []plotted

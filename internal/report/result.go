@@ -35,6 +35,7 @@ type Result struct {
 	Warnings   []warningJSON   `json:"warnings"`
 	Gone       []warningJSON   `json:"warnings_gone"`
 	Frames     []framesJSON    `json:"frames"`
+	Bridge     bridgeJSON      `json:"bridge"`
 	Gauges     []gauge         `json:"gauges"`
 	Abnormal   []abnormalJSON  `json:"abnormal"`
 	Vitals     vitalsJSON      `json:"vitals"`
@@ -153,6 +154,7 @@ func withoutCycles(run event.Run, dir string) Result {
 		Warnings:   each(warningsOf(run, false), newWarningJSON),
 		Gone:       each(warningsOf(run, true), newWarningJSON),
 		Frames:     each(run.Frames, newFramesJSON),
+		Bridge:     newBridgeJSON(run),
 		Gauges:     gauges(run),
 		Abnormal:   each(run.Abnormal, newAbnormalJSON),
 		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),

@@ -20,6 +20,7 @@ type claimKind string
 const (
 	displayClaim claimKind = "display"
 	phoneClaim   claimKind = "phone"
+	portClaim    claimKind = "port"
 	// With one log, each run would take the other's lines for its anchors.
 	logClaim  claimKind = "log"
 	homeClaim claimKind = "home folder"
@@ -31,6 +32,8 @@ func (k claimKind) remedy() string {
 		return "set `headless: WxH` for a private display"
 	case phoneClaim:
 		return "name another with --device"
+	case portClaim:
+		return "give the bridge another port"
 	case logClaim:
 		return "give each run a log of its own: `output`, or a file under ~ with `home:` set"
 	case homeClaim:

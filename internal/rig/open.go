@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"midwatch/internal/bridge"
 	"midwatch/internal/device"
@@ -68,6 +69,9 @@ func (o Order) backEnd(ctx context.Context) ([]claim, func(*lease) (device.Devic
 	config := desktop.Config{Spec: spec, Screen: s.Screen, Headless: p.Desktop.Headless}
 	if display := config.SharedDisplay(); display != "" {
 		claims = append(claims, claim{Kind: displayClaim, Name: display})
+	}
+	if c := p.Companion; c != nil && c.Port != 0 {
+		claims = append(claims, claim{Kind: portClaim, Name: strconv.Itoa(c.Port)})
 	}
 	return claims, func(l *lease) (device.Device, error) {
 		config.Scratch, config.ServerEnv = l.Scratch, l.env()

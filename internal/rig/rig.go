@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"midwatch/internal/bridge"
 	"midwatch/internal/device"
 	"midwatch/internal/device/process"
 	"midwatch/internal/event"
@@ -24,14 +25,15 @@ type Rig struct {
 	Locator device.Locator // nil if the platform has no bridge
 	Logs    []device.Log
 
-	suite    *suite.Suite
-	platform suite.Platform
-	chores   process.Chores
-	files    *gamelog.FileLog // nil if the platform names no file
-	home     home
-	lease    *lease // nil around a device that the caller opened
-	run      string
-	cycle    int
+	suite     *suite.Suite
+	platform  suite.Platform
+	companion *bridge.Companion // nil unless a bridge stands beside the device
+	chores    process.Chores
+	files     *gamelog.FileLog // nil if the platform names no file
+	home      home
+	lease     *lease // nil around a device that the caller opened
+	run       string
+	cycle     int
 }
 
 // On puts a rig around a device that is already open, and takes it over. It
@@ -43,7 +45,7 @@ func On(ctx context.Context, dev device.Device, s *suite.Suite, p suite.Platform
 // equip adds the home folder and the logs. It closes the rig if it fails.
 func (r *Rig) equip(ctx context.Context, s *suite.Suite, p suite.Platform, scratch string) (_ *Rig, err error) {
 	r.suite, r.platform = s, p
-	r.Locator, _ = r.Device.(device.Locator)
+	r.attach(scratch)
 	if r.home, err = newHome(p.Program(), scratch); err != nil {
 		return nil, errors.Join(err, r.Close(ctx))
 	}
@@ -79,13 +81,20 @@ func (r *Rig) env() []string {
 
 // Launch starts the game; see [device.Device].
 func (r *Rig) Launch(ctx context.Context) (<-chan event.Exit, error) {
-	return r.Device.Launch(ctx, device.Launch{Env: slices.Concat(r.home.env, r.env())})
+	how := device.Launch{Env: slices.Concat(r.home.env, r.env())}
+	if r.companion != nil {
+		return r.companion.Launch(ctx, how)
+	}
+	return r.Device.Launch(ctx, how)
 }
 
 // Close ends the game and all else that the run started, removes all that the
 // rig made, and frees the device for other runs.
 func (r *Rig) Close(ctx context.Context) error {
 	err := errors.Join(r.Device.Close(ctx), r.chores.Close(ctx))
+	if r.companion != nil {
+		err = errors.Join(err, r.companion.Close())
+	}
 	if r.files != nil {
 		r.files.Close()
 	}

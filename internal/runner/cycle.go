@@ -49,9 +49,10 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 	c.finish(ctx)
 	r.emit(ctx, r.witness.warnings.endCycle(n))
 	c.recordFrames(ctx)
+	c.recordWidgets(ctx)
 	r.Evidence.Flush()
 	took := time.Since(start)
-	r.emit(ctx, event.CycleEnded{Cycle: n, Took: took, Setup: took - c.inCases, Recovery: c.mending, Abandoned: c.abandoned != ""})
+	r.emit(ctx, event.CycleEnded{Cycle: n, Took: took, Setup: took - c.inCases, Recovery: c.mending, Abandoned: c.abandoned != "", Bridge: r.Rig.Traffic()})
 	return c
 }
 
@@ -98,6 +99,7 @@ func (c *cycle) attempt(ctx context.Context, cs *suite.Case) (result event.Resul
 	c.emit(ctx, event.CaseStarted{Cycle: c.n, Case: cs.ID})
 	began := time.Now()
 	c.witness.warnings.during("")
+	c.player.Foresee(cs.Steps)
 	f := c.prepare(ctx, cs)
 	if f == nil {
 		c.recovered(ctx)

@@ -29,7 +29,7 @@ type stopwatch struct {
 // timeFrames takes the game's latest frame times, after a case.
 func (c *cycle) timeFrames(ctx context.Context) {
 	w := &c.frames
-	timer, ok := c.Rig.Device.(device.FrameTimer)
+	timer, ok := c.Rig.FrameTimer()
 	if !ok || w.misses == mostMisses || time.Now().Before(w.next) || !c.running() {
 		return
 	}

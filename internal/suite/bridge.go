@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+
+	"midwatch/internal/bridge/poco"
 )
 
 // A Companion is a bridge beside a device, which captures and gives the input.
@@ -31,22 +33,24 @@ func (l *loader) bridge(n *node) *Program {
 // companion reads a bridge beside a desktop or a phone.
 func (l *loader) companion(n *node, phone bool) *Companion {
 	c := &Companion{}
-	port, poco := n.get("port"), n.get("poco")
+	port, sdk := n.get("port"), n.get("poco")
 	switch command := n.get("command"); {
 	case command != nil:
 		l.fail(command.Position, "the platform has two ways to start the game", "Beside `desktop` or `android`, write `bridge: true` or `bridge: {port: N}`. Or keep the bridge alone.")
 		return c
-	case port != nil && poco != nil:
-		l.fail(poco.Position, `bridge has both "port" and "poco"`, "Keep one of them.")
+	case port != nil && sdk != nil:
+		l.fail(sdk.Position, `bridge has both "port" and "poco"`, "Keep one of them.")
 	case n.kind == scalarNode && !n.null:
 		if !l.boolean(n) {
 			return nil
 		}
 	default:
-		c.Poco = poco != nil
+		if c.Poco = sdk != nil; c.Poco {
+			l.suite.Log.Ignore = append(l.suite.Log.Ignore, poco.OwnLines...)
+		}
 		l.fields(n, "bridge", field{"port", optional, into(&c.Port, l.port)}, field{"poco", optional, into(&c.Port, l.port)})
 	}
-	if phone && port == nil && poco == nil {
+	if phone && port == nil && sdk == nil {
 		l.fail(n.Position, "a phone shares no folder with midwatch, so its bridge needs a port", "Write `bridge: {port: N}`, or `bridge: {poco: N}` for the Poco SDK.")
 	}
 	return c

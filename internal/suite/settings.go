@@ -52,6 +52,6 @@ func (l *loader) logRules(n *node) {
 		field{"rpc", optional, into(&rules.RPC, l.namingPattern("rpc"))},
 		field{"state", optional, into(&rules.State, l.namingPattern("state"))},
 		field{"fatal", optional, into(&rules.Fatal, l.filters)},
-		field{"ignore", optional, into(&rules.Ignore, l.filters)},
+		field{"ignore", optional, func(n *node) { rules.Ignore = append(rules.Ignore, l.filters(n)...) }},
 	)
 }

@@ -10,10 +10,6 @@ import (
 	"path/filepath"
 )
 
-// maxMessage is far above any honest message, and keeps a bridge that has run
-// wild from filling the memory.
-const maxMessage = 4 << 20
-
 // A Folder is the path of the folder that one launch of a game talks through.
 // It holds at most one waiting request.
 type Folder string
@@ -57,7 +53,7 @@ func (f Folder) Answer(reply Reply) error {
 func (f Folder) Collect(id string) (reply Reply, ok bool, err error) {
 	reply, ok, err = consume[Reply](f.reply(id))
 	if ok && reply.ID != id {
-		return Reply{}, false, fmt.Errorf("the reply to request %q carries the id %q", id, reply.ID)
+		return Reply{}, false, reply.Answers(id)
 	}
 	return reply, ok, err
 }
@@ -96,9 +92,6 @@ func consume[M Request | Reply](path string) (none M, ok bool, err error) {
 	if len(data) > maxMessage {
 		return none, false, fmt.Errorf("%s is over the limit of %d MiB", filepath.Base(path), maxMessage>>20)
 	}
-	var message M
-	if err := json.Unmarshal(data, &message); err != nil {
-		return none, false, fmt.Errorf("%s holds %.60q: %w", filepath.Base(path), data, err)
-	}
-	return message, true, nil
+	message, err := Decode[M](filepath.Base(path), data)
+	return message, err == nil, err
 }

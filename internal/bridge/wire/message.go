@@ -2,7 +2,12 @@
 // folder through which both halves pass them.
 package wire
 
-import "midwatch/internal/device"
+import (
+	"encoding/json"
+	"fmt"
+
+	"midwatch/internal/device"
+)
 
 const (
 	// Version changes only when a bridge written for the old one would break.
@@ -11,6 +16,14 @@ const (
 
 	// EnvFolder names the variable that gives the game its folder.
 	EnvFolder = "MIDWATCH_BRIDGE"
+	// EnvBeside names the variable that is set when the game is played in its window.
+	EnvBeside = "MIDWATCH_BESIDE"
+	// PortFlag, with a number, is the argument that has the game listen on a port.
+	PortFlag = "--midwatch-bridge="
+
+	// maxMessage holds a tree of 100,000 widgets at 670 bytes each, and keeps a
+	// bridge that has run wild from filling the memory.
+	maxMessage = 64 << 20
 )
 
 // An Op is what a [Request] asks for.
@@ -23,6 +36,8 @@ const (
 	Capture Op = "capture" // nothing; Width, Height
 	Input   Op = "input"   // Events; nothing
 	Frames  Op = "frames"  // nothing; FrameMicros. A bridge may refuse it.
+	Widgets Op = "widgets" // Paths; Width, Height, Found. Likewise.
+	Tree    Op = "tree"    // nothing; Width, Height, Found. Likewise.
 )
 
 // A Request goes from midwatch to the game.
@@ -33,6 +48,8 @@ type Request struct {
 	Op       Op      `json:"op"`
 	Protocol int     `json:"protocol,omitempty"`
 	Events   []Event `json:"events,omitempty"`
+
+	Paths []device.WidgetPath `json:"paths,omitempty"`
 }
 
 // A Reply answers the request with the same ID.
@@ -45,6 +62,25 @@ type Reply struct {
 	Height   int    `json:"height,omitempty"`
 
 	FrameMicros []int64 `json:"frame_us,omitempty"` // how long each frame took that has not been told yet
+
+	Found [][]Widget `json:"found,omitempty"`
+}
+
+// Answers returns an error unless this is the reply to the request with the id.
+func (r Reply) Answers(id string) error {
+	if r.ID != id {
+		return fmt.Errorf("the reply to request %q carries the id %.60q", id, r.ID)
+	}
+	return nil
+}
+
+// Decode reads a message, which came from the named source.
+func Decode[M Request | Reply](source string, data []byte) (none M, err error) {
+	var message M
+	if err := json.Unmarshal(data, &message); err != nil {
+		return none, fmt.Errorf("%s holds %.60q: %w", source, data, err)
+	}
+	return message, nil
 }
 
 // A Kind is a type of [Event].

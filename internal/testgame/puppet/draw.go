@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"midwatch/internal/device"
 )
 
 // Buttons lists the names that a script may show. Each has a place and a look of its own.
@@ -70,6 +72,9 @@ func (g *game) Draw(frame *image.RGBA) {
 	fill(frame, frame.Rect, color.RGBA{30, 50, 80, 255})
 	fill(frame, image.Rect(0, 0, g.size.X, 24), color.RGBA{90, 120, 60, 255})
 	for name := range g.shown {
+		if reach := g.trims[name].reach; reach == device.Hidden || reach == device.OffScreen {
+			continue
+		}
 		dim := uint8(1)
 		if g.veiled(name) {
 			dim = 2

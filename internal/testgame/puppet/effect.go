@@ -64,7 +64,9 @@ func (g *game) apply(t *thread, effect string) {
 		must(err)
 		must(self.Signal(syscall.Signal(n)))
 	default:
-		panic("unknown effect " + effect)
+		if !g.furnish(verb, rest) {
+			panic("unknown effect " + effect)
+		}
 	}
 }
 

@@ -14,18 +14,19 @@ import (
 	"midwatch/internal/suite"
 )
 
-// Arg makes a test binary into the game: BINARY puppet SCRIPT-FILE WxH.
+// Arg makes a test binary into the game: BINARY puppet SCRIPT-FILE WxH, and then
+// any of the engine's arguments.
 const Arg = "puppet"
 
 // Main plays the game and exits, if this process was started as it. Otherwise
 // it returns. Call it first in TestMain.
 func Main() {
-	if len(os.Args) != 4 || os.Args[1] != Arg {
+	if len(os.Args) < 4 || os.Args[1] != Arg {
 		return
 	}
 	text, err := os.ReadFile(os.Args[2])
 	must(err)
-	g := &game{script: parse(string(text)), shown: map[string]time.Duration{}, term: make(chan os.Signal, 1)}
+	g := &game{script: parse(string(text)), shown: map[string]time.Duration{}, trims: map[string]trim{}, term: make(chan os.Signal, 1)}
 	g.size, _ = suite.ParseSize(os.Args[3])
 	if g.script["term"] != nil {
 		signal.Notify(g.term, syscall.SIGTERM)
@@ -37,7 +38,11 @@ func Main() {
 	}
 	g.fire("start")
 	g.Update(0, nil)
-	must(engine.Run(context.Background(), g, engine.Options{Title: "Puppet", NoPings: g.script["no pings"] != nil}))
+	var played engine.Game = furnished{g}
+	if g.script["no widgets"] != nil {
+		played = g
+	}
+	must(engine.Run(context.Background(), played, engine.Options{Title: "Puppet", NoPings: g.script["no pings"] != nil}))
 	os.Exit(0)
 }
 
@@ -49,6 +54,7 @@ type game struct {
 	term    chan os.Signal
 
 	shown            map[string]time.Duration // when each button comes to rest
+	trims            map[string]trim
 	hovered, pressed string
 	look             look
 	picture          *image.RGBA // while it is stale
@@ -109,7 +115,7 @@ func (g *game) take(in engine.Input) {
 
 func (g *game) buttonAt(at image.Point) string {
 	for name := range g.shown {
-		if at.In(g.box(name)) && !g.veiled(name) {
+		if at.In(g.box(name)) && !g.veiled(name) && g.trims[name].reach == "" {
 			return name
 		}
 	}

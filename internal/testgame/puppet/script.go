@@ -7,8 +7,9 @@
 //
 // The triggers are start, term (SIGTERM), hover NAME, tap NAME, key NAME and
 // every DURATION. With #N a rule is for the Nth time alone, counted across
-// launches, and replaces the plain rule. effect.go lists the effects. The line
-// "no pings:" makes a window that cannot be probed.
+// launches, and replaces the plain rule. effect.go and widget.go list the effects.
+// The line "no pings:" makes a window that cannot be probed, and "no widgets:" a
+// bridge that refuses to tell of any.
 package puppet
 
 import (
