@@ -20,8 +20,9 @@ var OwnLines = []*regexp.Regexp{
 		`TCP client `+endpoint+` has (?:dis)?connected\.`, `Client : `+endpoint+` --> \d+`,
 		// The stack that Unity prints under each of those.
 		`(?:PocoManager|TcpServer\.AsyncTcpServer):\w+ ?\(.*`,
-		`UnityEngine\.Debug:Log ?\([Oo]bject\)`,
-		`System\.Net\.(?:Sockets\.\w+|\w*AsyncResult)[:/].*\)`,
+		`UnityEngine\.Debug:Log ?\([Oo]bject\)`, `UnityEngine\.(?:StackTraceUtility|DebugLogHandler|Logger):\w+ ?\(.*`,
+		`\(Filename: \S*Runtime/Export/Debug\S* Line: \d+\)`, ``,
+		`System\.Net\.(?:Sockets\.\w+|\w*AsyncResult)[:/]\S.*\)`,
 		`System\.Threading\.(?:_?ThreadPool\w+|ExecutionContext):[\w.]+ ?\(.*\)`),
 	lines(`(?:\[[\d.:\- ]+\])*`, `PocoLog: Warning: Poco SDK module loaded\.`),
 	lines(cocosTag,
@@ -34,7 +35,9 @@ var OwnLines = []*regexp.Regexp{
 		// C++, for each node of a debug build
 		`enter create other thread`, `childrenCount:\d+`, `nodename:: .*`, `rotation[XY]: `+float,
 		`(?:pos|Size|scale|skew|anchorPoint): `+float+`, `+float, `x: `+float+`, y:`+float+`, z:`+float,
-		`zOrders: global: `+float+`, local: `+float, `visible: [01]`, `tag: -?\d+`, `-{43}`),
+		`zOrders: global: `+float+`, local: `+float, `visible: [01]`, `tag: -?\d+`, `-{43}`,
+		`type: (?:Unknown|Layer|LayerColor|MenuItem|Scene|AtlasNode|Label|LabelTTF|LableBMFont|Sprite|SpriteBatchNode|Scale9Sprite|`+
+			`Guide|GuideTouchNode|Slider|ProgressTimer|ClippingNode|TextField|Image|Button|Control)`),
 }
 
 func lines(prefix string, forms ...string) *regexp.Regexp {

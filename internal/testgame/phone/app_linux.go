@@ -37,6 +37,7 @@ type app struct {
 	shown    bool
 	cover    string
 	size     image.Point
+	notch    notch
 	triggers map[string]func()
 
 	picture image.RGBA // guarded by busy
@@ -193,13 +194,14 @@ func (a *app) pidof(c Call) int {
 }
 
 func (a *app) windows(c Call) int {
-	focus, size := "com.android.launcher3/.Launcher", image.Pt(1, 1)
+	focus, size, rotation := "com.android.launcher3/.Launcher", image.Pt(1, 1), 0
 	a.locked(func() {
 		if a.shown {
-			focus, size = Package+"/"+Package+".Main$Game", a.size
+			focus, size = Package+"/"+Package+".Main$Game", a.notch.screen(a.size)
 		}
+		rotation = a.notch.rotation
 		focus = cmp.Or(a.cover, focus)
 	})
 	return c.say(fmt.Sprintf("WINDOW MANAGER DISPLAY CONTENTS\n  Display: mDisplayId=0\n    init=%dx%d 420dpi cur=%[1]dx%[2]d app=%[1]dx%[2]d\n"+
-		"  mCurrentFocus=Window{1a2b u0 %[3]s}\n    mRotation=0 mDeferredRotationPauseCount=0\n", size.X, size.Y, focus))
+		"  mCurrentFocus=Window{1a2b u0 %[3]s}\n    mRotation=%[4]d mDeferredRotationPauseCount=0\n", size.X, size.Y, focus, rotation))
 }

@@ -36,11 +36,12 @@ func (a *app) screencap(c Call) int {
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		_ = a.dev.Capture(ctx, &a.picture) // a game that hangs leaves its last picture on the screen
+		picture := a.cutout().around(&a.picture)
 		// A write that fails has lost its reader.
-		if size := a.picture.Rect.Size(); slices.Contains(c.Args, "-p") {
-			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(c.Out, &a.picture)
+		if size := picture.Rect.Size(); slices.Contains(c.Args, "-p") {
+			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(c.Out, picture)
 		} else if binary.Write(c.Out, binary.LittleEndian, []int32{int32(size.X), int32(size.Y), 1, 1}) == nil {
-			_, _ = c.Out.Write(a.picture.Pix)
+			_, _ = c.Out.Write(picture.Pix)
 		}
 	})
 	return 0
@@ -59,7 +60,8 @@ func (a *app) input(c Call) int {
 	var in device.Input
 	switch c.Args[1] {
 	case "swipe":
-		in = device.Stroke{From: image.Pt(numbers[0], numbers[1]), To: image.Pt(numbers[2], numbers[3]), For: time.Duration(numbers[4]) * time.Millisecond}
+		origin := a.cutout().origin()
+		in = device.Stroke{From: image.Pt(numbers[0], numbers[1]).Sub(origin), To: image.Pt(numbers[2], numbers[3]).Sub(origin), For: time.Duration(numbers[4]) * time.Millisecond}
 	case "text":
 		if len(c.Args) != 3 {
 			return 1

@@ -166,6 +166,7 @@ func (s *System) installCommands(api int) {
 	s.Handle("am broadcast", func(Call) int { s.Cover(""); return 0 })
 	s.Handle("pidof "+Package, s.pidof)
 	s.Handle("dumpsys window displays", s.windows)
+	s.Handle("dumpsys window windows", s.frames)
 	s.Handle("screencap", s.screencap)
 	s.Handle("input", s.input)
 }
