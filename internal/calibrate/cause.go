@@ -71,7 +71,7 @@ func likely(reason event.Reason, detail string) Cause {
 		return EarlyAnchor
 	case missing && says("the log was silent"):
 		return SilentLog
-	case missing && !says("the game went on running"):
+	case missing && !says("the game went on running") && !says(" showed within "):
 		return OtherLines
 	case reason == event.TargetHidden, unseen && says("Something covers it"):
 		return HiddenTarget

@@ -35,6 +35,7 @@ const (
 	ScreenOnly    Reason = "screen_only"
 	ScreenDiffers Reason = "screen_differs"
 	AnchorShared  Reason = "anchor_shared"
+	StateUnproven Reason = "state_unproven"
 
 	TargetNotFound Reason = "target_not_found"
 	TargetHidden   Reason = "target_hidden"
@@ -44,6 +45,7 @@ const (
 	HookFailed     Reason = "hook_failed"
 	DeviceLost     Reason = "device_lost"
 	LogLost        Reason = "log_lost"
+	BridgeLost     Reason = "bridge_lost"
 	CaptureFailed  Reason = "capture_failed"
 	InputRefused   Reason = "input_refused"
 	Disturbed      Reason = "disturbed"
@@ -67,7 +69,7 @@ func (r Reason) Verdict() Verdict {
 		return Pass
 	case AnchorMissing, AnchorLate, ForbiddenLine, Crashed, Stalled:
 		return Fail
-	case ScreenOnly, ScreenDiffers, AnchorShared:
+	case ScreenOnly, ScreenDiffers, AnchorShared, StateUnproven:
 		return Evidence
 	case Skipped, NotAutomated, TargetUnmapped, StateLost, RunCutShort:
 		return Skip
@@ -82,7 +84,7 @@ func (r Reason) Verdict() Verdict {
 // rather than with the game or the suite.
 func (r Reason) Rig() bool {
 	switch r {
-	case LaunchFailed, HookFailed, DeviceLost, LogLost, CaptureFailed, InputRefused:
+	case LaunchFailed, HookFailed, DeviceLost, LogLost, BridgeLost, CaptureFailed, InputRefused:
 		return true
 	default:
 		return false

@@ -39,6 +39,10 @@ func (m match) with(copies ...vision.Copy) match {
 func (m match) at(c vision.Copy) match {
 	if m.Box, m.Twins, m.Refusal, m.Found = c.Box, nil, c.Refusal, c.Refusal == vision.NotRefused; !m.Found {
 		m.said = fmt.Sprintf("there but dimmed or greyed at %d,%d", c.Box.Min.X, c.Box.Min.Y)
+		if i := slices.IndexFunc(m.barriers, func(b barrier) bool { return b.box == c.Box }); i >= 0 {
+			m.barred = m.barriers[i].what
+			m.said = fmt.Sprintf("its widget at %d,%d is %s", c.Box.Min.X, c.Box.Min.Y, m.barred)
+		}
 	}
 	return m
 }

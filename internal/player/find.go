@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"midwatch/internal/device"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
@@ -18,6 +19,11 @@ import (
 type match struct {
 	vision.Match
 	said string // what was seen, where the search itself cannot tell
+
+	// These are set if it was the target's widget that decided.
+	told     time.Time // when the bridge answered
+	barred   string    // what keeps it out of reach, if anything does
+	barriers []barrier
 }
 
 func (m match) detail() string { return cmp.Or(m.said, m.Detail()) }
@@ -26,6 +32,9 @@ func (m match) in(box image.Rectangle) match {
 	m.Box = box
 	return m
 }
+
+// named reports whether the match is the bridge's word, and not the picture's.
+func (m match) named() bool { return !m.told.IsZero() }
 
 // single reports whether the match can be acted on.
 func (m match) single() bool { return m.Found && len(m.Twins) == 0 }
@@ -50,6 +59,20 @@ func (p *Player) overdue(start time.Time, within time.Duration) vision.Reach {
 
 // find looks for a target in the latest frame.
 func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) (m match) {
+	if paths := p.widgetsOf(t); len(paths) > 0 {
+		age := p.slowAsk()
+		if acts := !g.any && !g.landmark; acts && slices.ContainsFunc(p.chart.Found[t.Widget], func(w device.Widget) bool { return w.Reach == device.Reachable }) {
+			age = min(age, trustedToTap)
+		}
+		if !p.consult(ctx, paths, age) {
+			return absent("the bridge did not answer")
+		}
+	}
+	return p.choose(ctx, t, g)
+}
+
+// choose picks among the places in which a target shows.
+func (p *Player) choose(ctx context.Context, t *suite.Target, g gaze) (m match) {
 	defer p.book(verdict.Search, time.Now())
 	defer func() { p.met[t] = p.met[t] || m.Found }()
 	if t.Index == 0 && t.Near == nil {
@@ -59,6 +82,8 @@ func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) (m match) {
 	if !m.Found {
 		return m
 	}
+	told := m.told
+	defer func() { m.told = told }()
 	// A greyed copy keeps its turn, or its neighbour would be pressed for it.
 	copies := m.copies()
 	if t.Near == nil {
@@ -71,10 +96,12 @@ func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) (m match) {
 		}
 		return m.at(copies[i])
 	}
-	mark := p.find(ctx, t.Near, gaze{reach: g.reach, landmark: true})
+	mark := p.choose(ctx, t.Near, gaze{reach: g.reach, landmark: true})
 	switch {
 	case !mark.Found:
-		return absent("it is to be near %s, which was not found: %s", t.Near.Name, mark.detail())
+		m = absent("it is to be near %s, which was not found: %s", t.Near.Name, mark.detail())
+		m.barred = mark.barred
+		return m
 	case len(mark.Twins) > 0:
 		return absent("it is to be near %s, which shows in %d places", t.Near.Name, len(mark.Twins)+1)
 	}
@@ -85,8 +112,27 @@ func absent(format string, args ...any) match {
 	return match{Match: vision.Match{Refusal: vision.Absent}, said: fmt.Sprintf(format, args...)}
 }
 
-// search tries a target's images in turn, and then its text.
-func (p *Player) search(ctx context.Context, t *suite.Target, g gaze) (best match) {
+// search tries a target's widget and, only if the game has none, the picture.
+func (p *Player) search(ctx context.Context, t *suite.Target, g gaze) match {
+	if t.Widget == "" || p.chart.locator == nil {
+		return p.scan(ctx, t, g)
+	}
+	m, exists := p.byWidget(t)
+	if exists {
+		return m
+	}
+	none := "the game has no widget " + string(t.Widget)
+	if !t.Pictured() {
+		return absent("%s", none)
+	}
+	if m = p.scan(ctx, t, g); !m.Found {
+		m.said = none + "; in the picture, " + m.detail()
+	}
+	return m
+}
+
+// scan tries a target's images in turn, and then its text.
+func (p *Player) scan(ctx context.Context, t *suite.Target, g gaze) (best match) {
 	scout, screen := &p.sight.scout, cmp.Or(t.Screen, p.screen)
 	for i, picture := range t.Images {
 		q := vision.Query{Template: picture.Template, Screen: screen, Region: t.Region}

@@ -44,9 +44,11 @@ type Sighting struct {
 
 // Locate waits until the target is present and has stopped moving.
 func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Duration) (Sighting, error) {
-	if !t.Visible() {
+	if !t.VisibleWith(p.chart.locator != nil) {
 		return p.point(ctx, t)
 	}
+	p.need(t)
+	p.chart.held = image.Rectangle{}
 	start := time.Now()
 	p.hand.poised = false
 	rest := resting{need: stillBriefly}
@@ -62,8 +64,10 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		// The frame that the step before looked at serves as the first look.
 		if m = p.find(ctx, t, gaze{}); m.single() {
 			p.rests(&rest, t, m)
-			p.anticipate(ctx, t, p.aim(t, m))
-			if p.hand.pointer == nil {
+			if !m.named() {
+				p.anticipate(ctx, t, p.aim(t, m))
+			}
+			if p.hand.pointer == nil || m.named() {
 				_ = Pause(ctx, rest.since.Add(rest.need)) // the watch tells if the context has ended
 			}
 		}
@@ -81,7 +85,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		if p.rests(&rest, t, m) {
 			return true, 0
 		}
-		if rest.need == stillBriefly {
+		if rest.need == stillBriefly && !m.named() { // a hovered look would cost another question
 			p.anticipate(ctx, t, p.aim(t, m.in(rest.box)))
 		}
 		left := rest.need - p.sight.at.Sub(rest.since)
@@ -98,10 +102,10 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		return Sighting{Box: m.Box, At: p.aim(t, m.in(rest.box)), Came: came}, nil
 	}
 	missed := Sighting{Elusive: m.Found}
-	if t.Point != nil && !m.Found && !m.Veiled() && !p.sight.tiles().Blank() {
+	if t.Point != nil && !m.Found && !m.Veiled() && !m.named() && m.barred == "" && !p.sight.tiles().Blank() {
 		missed.Fallback = new(p.pointOf(t))
 	}
-	return missed, p.notFound(t, m, within)
+	return missed, p.notFound(ctx, t, m, within)
 }
 
 func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
@@ -127,6 +131,9 @@ func near(a, b image.Rectangle) bool { return centre(a).Sub(centre(b)).In(image.
 
 func (p *Player) rests(r *resting, t *suite.Target, m match) bool {
 	s, box := &p.sight, m.Box
+	if m.named() {
+		p.hold(box)
+	}
 	if r.since.Before(p.hand.released) {
 		r.box = image.Rectangle{} // the steward has given input since
 	}
@@ -136,7 +143,7 @@ func (p *Player) rests(r *resting, t *suite.Target, m match) bool {
 		if !r.box.Empty() {
 			r.need = slowFrame
 		}
-		r.box, r.since, r.sum = box, s.at, s.sum
+		r.box, r.since, r.sum = box, event.Later(s.at, m.told), s.sum
 		return false
 	}
 	// From one frame to the next, a pixel may be all that a moving target covers.
@@ -144,23 +151,33 @@ func (p *Player) rests(r *resting, t *suite.Target, m match) bool {
 }
 
 // notFound explains a search that came to nothing (rule 8).
-func (p *Player) notFound(t *suite.Target, m match, limit time.Duration) *verdict.Finding {
+func (p *Player) notFound(ctx context.Context, t *suite.Target, m match, limit time.Duration) *verdict.Finding {
+	if m.barred != "" {
+		return hidden(t, m, limit)
+	}
 	seen, advice := m.detail(), "Check in the picture how it is spelled; lettering that cannot be read needs an image."
 	if len(t.Images) > 0 {
 		advice = "Compare the picture with " + t.Images[0].Path + ", and crop it again if the game's look has changed."
 	}
 	switch {
+	case m.named() && !m.Found:
+		advice = "Check its region, index or `near` against the picture."
 	case p.sight.tiles().Blank():
 		seen, advice = "the screen is blank", "Check that the game draws, and that the device's screen is on."
 	case len(m.Twins) > 0:
 		seen = fmt.Sprintf("it shows in %d places, at %v and %v first", len(m.Twins)+1, m.Box.Min, m.Twins[0].Min)
 		advice = "Give the target a region, an index or `near`, or crop more of what sets it apart."
+		if m.named() {
+			advice = "Write more of its path, or give it a region, an index or `near`."
+		}
 	case m.Found:
 		seen, advice = fmt.Sprintf("it was last at %v, and never kept still", m.Box.Min), "Wait for the screen that follows with see, or tap a point."
 	case m.Refusal == vision.WrongColour:
 		advice = "If it is only selected or highlighted, add a crop of that look to its list of images."
 	case m.Veiled():
 		advice = "Something covers it or it is disabled: the case needs a step that gets the game ready, not a new image."
+	case t.Widget != "" && p.chart.locator != nil:
+		advice = p.namesakes(ctx, t.Widget)
 	}
 	f := verdict.Findingf(event.TargetNotFound, "Target %s was not found in %v: %s. %s", t.Name, limit, seen, advice)
 	f.Proof = event.ScreenProof

@@ -27,6 +27,7 @@ type Player struct {
 	sheet   *verdict.Timesheet // nil between turns
 
 	sight    sight
+	chart    chart
 	trace    trace
 	hand     hand
 	pulse    pulse
@@ -58,6 +59,7 @@ func (p *Player) book(account verdict.Account, since time.Time) {
 func (p *Player) Launched() {
 	p.sight.at, p.sight.changed, p.pulse.ignored, p.pulse.life = time.Time{}, time.Now(), 0, Untold
 	p.sight.streak, p.sight.unshown, p.trace.target = 0, 0, nil
+	p.chart.Found, p.chart.err = nil, nil
 	p.hand = hand{pointer: p.hand.pointer, away: p.hand.pointer != nil}
 }
 

@@ -15,6 +15,7 @@ func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration)
 	start := time.Now()
 	var m match
 	looks := 0
+	p.need(t)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		looks++
 		if m = p.find(ctx, t, gaze{any: true, reach: p.overdue(start, within)}); !m.Found {
@@ -26,7 +27,7 @@ func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration)
 	case err != nil:
 		return Sighting{}, err
 	case !ok:
-		return Sighting{}, p.notFound(t, m, within)
+		return Sighting{}, p.notFound(ctx, t, m, within)
 	case looks > 1:
 		return Sighting{Box: m.Box, Came: p.sight.moment()}, nil
 	}
@@ -44,14 +45,14 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 	)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		// One that has never been found may be there at a size of its own.
-		if m = p.find(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Refusal == vision.WrongColour {
+		if m = p.find(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Refusal == vision.WrongColour || m.named() && m.Veiled() {
 			was, came = true, Moment{}
 			return false, 0
 		}
 		if was && came.At.IsZero() {
 			came = p.sight.moment()
 		}
-		return p.clearView() && !p.sight.tiles().Blank(), 0
+		return (p.clearView() || m.named() || !t.Pictured()) && !p.sight.tiles().Blank(), 0
 	})
 	switch {
 	case err != nil:

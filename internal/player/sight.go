@@ -17,6 +17,7 @@ type sight struct {
 	frame    image.RGBA
 	at       time.Time     // when it was asked for; zero before the first
 	before   time.Time     // and the one before
+	due      time.Time     // by when the look was to end
 	took     time.Duration // to capture it
 	seed     maphash.Seed
 	sum      uint64    // differs if any pixel does
@@ -48,6 +49,7 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 	}
 	s, asked := &p.sight, time.Now()
 	defer p.book(verdict.Capture, asked)
+	s.due = by
 	size := s.frame.Rect
 	err := p.dev.Capture(ctx, &s.frame)
 	// As a string, the pixels are hashed four times as fast as by any checksum.

@@ -60,13 +60,22 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 		// looking never takes more than half of a core.
 		pace := min(max(began.Sub(start)/10, briskLook), idleLook)
 		if err == nil {
-			p.sight.unread = nil
+			p.sight.unread, p.chart.failed = nil, nil
 			ok, again := done()
 			if err := p.sight.unread; err != nil { // what could not be read is neither there nor gone
 				return false, cmp.Or(context.Cause(ctx), error(verdict.Findingf(event.CaptureFailed, "The screen's text could not be read: %v.", err)))
 			}
+			// Nor is what the bridge did not tell. It may yet come back, or the game's exit be heard.
+			if p.chart.failed != nil {
+				if ok, again = false, 0; errors.Is(p.chart.failed, device.ErrLost) {
+					return false, p.chart.failed
+				}
+			}
 			if ok {
 				return true, nil
+			}
+			if p.chart.asked.After(began) {
+				pace = max(pace, p.breather(began.Sub(start)))
 			}
 			if pace = max(pace, 2*time.Since(began)); again > 0 {
 				pace = again
@@ -75,6 +84,9 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 		if !time.Now().Before(until) {
 			if err != nil {
 				return false, verdict.Findingf(event.CaptureFailed, "The screen could not be captured: %v. Check that the game is showing on the device.", err)
+			}
+			if p.chart.failed != nil {
+				return false, silent(ctx, p.chart.failed)
 			}
 			return false, nil
 		}

@@ -56,6 +56,7 @@ func reasonTitle(r event.Reason) string {
 		event.Disturbed: "Something disturbed the case", event.Cutoff: "A time limit passed", event.Interrupted: "The run was stopped",
 		event.Skipped: "Skipped by the suite", event.NotAutomated: "Not automated yet", event.TargetUnmapped: "A target cannot be found on this platform",
 		event.StateLost: "An earlier fault left no place to start", event.RunCutShort: "The run ended first",
+		event.StateUnproven: "A widget's state proves nothing", event.BridgeLost: "The bridge did not answer",
 		event.UnknownScreen: "A screen that the suite does not know",
 	}[r], string(r))
 }
@@ -65,11 +66,12 @@ func (f *finding) NextAction() string {
 	return map[event.Reason]string{
 		event.Skipped:        "Test these by hand, and remove `skip` once its reason has gone.",
 		event.NotAutomated:   "Test these by hand, or give them steps.",
-		event.TargetUnmapped: "Give the target an image or a point.",
+		event.TargetUnmapped: "Give the target an image or a point, or the platform a bridge.",
 		event.StateLost:      "Mend the fault before them, or give them an `at`.",
 		event.RunCutShort:    "Run these again.",
 		event.ScreenOnly:     "Look at the pictures, or add an `expect` so that the machine can judge.",
 		event.ScreenDiffers:  "Look at the pictures, then report the change or `midwatch approve` it.",
+		event.StateUnproven:  "Expect a state that the input changes, straight after that input.",
 		event.AnchorShared:   "Give each case an anchor of its own.",
 	}[f.Reason]
 }

@@ -31,6 +31,8 @@ func (p *page) Todos() (list []todo) {
 	}
 	add(len(p.Rig), "rig", "Mend %s of the rig", "fault", "faults", p.inBrief(p.Rig))
 	add(len(p.Suite), "suite", "Look at %s where the suite got stuck", "place", "places", p.inBrief(p.Suite))
+	add(len(p.Unreached), "unreached", "Find a route to %s", "widget that was never reachable", "widgets that were never reachable",
+		some(each(p.Unreached, func(s event.Sought) string { return s.Path })))
 	if p.End == nil || p.End.Cut != "" {
 		list = append(list, todo{"unmeasured", "Finish the run", "it has not reached its planned end"})
 	}

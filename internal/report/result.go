@@ -36,6 +36,7 @@ type Result struct {
 	Gone       []warningJSON   `json:"warnings_gone"`
 	Frames     []framesJSON    `json:"frames"`
 	Bridge     bridgeJSON      `json:"bridge"`
+	Unreached  []unreached     `json:"unreached_widgets"`
 	Gauges     []gauge         `json:"gauges"`
 	Abnormal   []abnormalJSON  `json:"abnormal"`
 	Vitals     vitalsJSON      `json:"vitals"`
@@ -147,19 +148,19 @@ func withoutCycles(run event.Run, dir string) Result {
 		Format: 1, Run: run.ID, Mode: run.Mode, Outcome: conclusion.Outcome, Why: append([]string{}, conclusion.Why...),
 		Seconds: seconds(length(run)), Dir: dir, Started: run.At,
 		Suite: run.Suite, SuiteHash: run.SuiteHash, Build: run.Build, Platform: run.Platform,
-		Cycles:     []cycleJSON{},
-		Crashes:    each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
-		Incidents:  each(run.Incidents, newIncidentJSON),
-		Snapshots:  newSnapshotsJSON(run, dir),
-		Warnings:   each(warningsOf(run, false), newWarningJSON),
-		Gone:       each(warningsOf(run, true), newWarningJSON),
-		Frames:     each(run.Frames, newFramesJSON),
-		Bridge:     newBridgeJSON(run),
-		Gauges:     gauges(run),
-		Abnormal:   each(run.Abnormal, newAbnormalJSON),
-		Gates:      each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
-		Vitals:     newVitalsJSON(run),
-		Unmeasured: unmeasured(run, conclusion.Gates),
+		Cycles:    []cycleJSON{},
+		Crashes:   each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
+		Incidents: each(run.Incidents, newIncidentJSON),
+		Snapshots: newSnapshotsJSON(run, dir),
+		Warnings:  each(warningsOf(run, false), newWarningJSON),
+		Gone:      each(warningsOf(run, true), newWarningJSON),
+		Frames:    each(run.Frames, newFramesJSON),
+		Bridge:    newBridgeJSON(run),
+		Gauges:    gauges(run),
+		Abnormal:  each(run.Abnormal, newAbnormalJSON),
+		Gates:     each(conclusion.Gates, func(g verdict.Gate) gateJSON { return gateJSON(g) }),
+		Vitals:    newVitalsJSON(run),
+		Unreached: unreachedWidgets(run), Unmeasured: unmeasured(run, conclusion.Gates),
 
 		Calibration: run.Calibration,
 	}

@@ -62,6 +62,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	if frames := frameTimes(run); frames != "" {
 		c.fact("Frames", frames)
 	}
+	c.widgets(run)
 	c.vitals(run)
 	if text := calibration(run); text != "" {
 		c.fact("Calibration", text)

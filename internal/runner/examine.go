@@ -18,7 +18,8 @@ func (t *turn) examine(f *verdict.Finding) *verdict.Finding {
 	ctx, cancel := context.WithTimeout(t.night, choreTime+t.Suite.Limits.React)
 	defer cancel()
 	switch f.Reason {
-	case event.AnchorMissing, event.TargetNotFound, event.TargetRemained, event.CaptureFailed, event.InputRefused, event.Cutoff, event.Stalled, event.Crashed, event.LogLost:
+	case event.AnchorMissing, event.TargetNotFound, event.TargetHidden, event.TargetRemained, event.BridgeLost,
+		event.CaptureFailed, event.InputRefused, event.Cutoff, event.Stalled, event.Crashed, event.LogLost:
 	default:
 		return f
 	}

@@ -7,14 +7,17 @@ import (
 )
 
 // standingExcuse returns why a case runs in no cycle, if there is a reason.
-func standingExcuse(cs *suite.Case) *verdict.Finding {
-	switch unmapped := unmappedTarget(cs); {
+func standingExcuse(cs *suite.Case, widgets bool) *verdict.Finding {
+	switch unmapped := unmappedTarget(cs, widgets); {
 	case cs.NA != "":
 		return verdict.Findingf(event.NotApplicable, "Out of scope: %s", cs.NA)
 	case cs.Skip != "":
 		return verdict.Findingf(event.Skipped, "Skipped by the suite: %s", cs.Skip)
 	case len(cs.Steps) == 0:
 		return verdict.Findingf(event.NotAutomated, "The case has no steps yet. Test it by hand, or give it steps at %s.", cs.Position)
+	case unmapped != nil && unmapped.VisibleWith(true):
+		return verdict.Findingf(event.TargetUnmapped, "%s can only be found as a widget, and this platform has no bridge. Give the platform a `bridge`, or do without the widget: "+
+			"an image finds a target, and the log answers an expect.", unmapped.Name)
 	case unmapped != nil:
 		return verdict.Findingf(event.TargetUnmapped, "Target %s has no way of being found on this platform. Give it an image or a point.", unmapped.Name)
 	}
@@ -23,7 +26,7 @@ func standingExcuse(cs *suite.Case) *verdict.Finding {
 
 // excuse returns why a case is not even tried, if there is a reason.
 func (c *cycle) excuse(cs *suite.Case) *verdict.Finding {
-	switch f := standingExcuse(cs); {
+	switch f := standingExcuse(cs, c.locates()); {
 	case f != nil:
 		return f
 	case c.night.Err() != nil:
@@ -46,17 +49,17 @@ func sendsInput(steps []suite.Step) bool {
 
 // unmappedTarget returns a target that the case or its route needs and that
 // cannot be found in any way (rule 8).
-func unmappedTarget(cs *suite.Case) *suite.Target {
+func unmappedTarget(cs *suite.Case, widgets bool) *suite.Target {
 	lists := [][]suite.Step{cs.Steps}
 	for s := cs.At; s != nil; s = s.From {
-		if !s.See.Mapped() {
+		if !s.See.VisibleWith(widgets) {
 			return s.See
 		}
 		lists = append(lists, s.Steps)
 	}
 	for _, steps := range lists {
 		for step := range suite.Walk(steps) {
-			if t := step.Unmapped(); t != nil {
+			if t := step.Unmapped(widgets); t != nil {
 				return t
 			}
 		}

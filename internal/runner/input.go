@@ -87,7 +87,7 @@ func (t *turn) unobstructed(ctx context.Context, step suite.Step) (gesture, erro
 		if !t.player.LookedSince(began) {
 			t.player.Peek(ctx)
 		}
-		if closed, err := t.steward.closePopups(ctx); !closed || err != nil {
+		if closed, err := t.steward.closePopups(ctx, false); !closed || err != nil {
 			return g, err
 		}
 	}
@@ -95,6 +95,11 @@ func (t *turn) unobstructed(ctx context.Context, step suite.Step) (gesture, erro
 
 // open opens the step's window, unless the step is a popup's, and arms what follows.
 func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
+	before, err := t.readBefore(ctx)
+	if err != nil {
+		t.player.Withdraw()
+		return err
+	}
 	mark, err := t.mark(ctx)
 	if err != nil || ctx.Err() != nil { // reading the logs may have raised an alarm
 		return context.Cause(ctx)
@@ -108,6 +113,7 @@ func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
 	}
 	t.witness.tell(func(l *verdict.Ledger) {
 		l.Input(mark, time.Now(), step, g.guessed)
+		l.Before(before)
 		t.claims = l.Arm(t.rest)
 	})
 	t.unseen, t.cover, t.game.tap, t.game.opened = true, nil, tap{}, time.Now()

@@ -36,7 +36,7 @@ func (s *steward) dismiss(ctx context.Context) (bool, error) {
 		return false, grave(ctx, err)
 	}
 	s.spared, s.closings, s.searched = nil, 0, time.Time{}
-	return s.closePopups(ctx)
+	return s.closePopups(ctx, false)
 }
 
 // back is the second rung: it presses Back until found says so, and reports

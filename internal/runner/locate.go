@@ -45,7 +45,7 @@ func (t *turn) locate(ctx context.Context, target *suite.Target) (seen player.Si
 			t.closeIncident(ctx)
 			return player.Sighting{At: *seen.Fallback}, miss, nil
 		}
-		if within = t.Suite.Limits.React; miss.Reason != event.CaptureFailed { // Back is never pressed blind
+		if within = t.Suite.Limits.React; miss.Reason != event.CaptureFailed && miss.Reason != event.BridgeLost { // Back is never pressed blind
 			ok, err = t.back(ctx, found)
 		}
 	}

@@ -50,7 +50,7 @@ func unplayed(c event.Cycle, cases []*suite.Case) (events []event.Event) {
 	}
 	for _, cs := range cases {
 		f := verdict.Findingf(event.RunCutShort, "midwatch was killed before this case began, and went on with the next cycle.")
-		switch standing := standingExcuse(cs); {
+		switch standing := standingExcuse(cs, true); {
 		case ended[cs.ID]:
 			continue
 		case standing != nil:

@@ -78,6 +78,7 @@ type runner struct {
 // the sink's alone.
 func Run(ctx context.Context, c Config) error {
 	r := &runner{Config: c, player: player.New(c.Rig.Device, c.Suite, c.Evidence.See), atlas: newAtlas()}
+	r.player.Use(c.Rig.Locator, c.Suite)
 	r.witness = &witness{evidence: c.Evidence, warnings: newWarnings(c.Suite.Log.Format), ledger: verdict.NewLedger(c.Suite), triggers: map[*trigger]bool{}}
 	r.feed = gamelog.Follow(c.Suite.Log, c.Suite.Secrets.Mask, r.witness, c.Rig.Logs...)
 	defer r.feed.Close()
@@ -101,8 +102,8 @@ func Run(ctx context.Context, c Config) error {
 	return r.sinkErr
 }
 
-// Runs reports whether a case is tried at all.
-func Runs(cs *suite.Case) bool { return standingExcuse(cs) == nil }
+// Runs reports whether a case is tried at all, given a bridge.
+func Runs(cs *suite.Case) bool { return standingExcuse(cs, true) == nil }
 
 func (r *runner) started() event.RunStarted {
 	mask := r.Suite.Secrets.Mask

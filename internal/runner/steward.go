@@ -29,6 +29,7 @@ type steward struct {
 	spared   map[*suite.Target]bool // popups that the case deals with itself
 	closings int
 	searched time.Time // when popups were last looked for
+	unasked  bool      // that search left out popups that only the bridge can tell of
 	inFront  time.Time // when the game was last known to be
 	lively   time.Time // when the game last answered a probe
 }
@@ -49,7 +50,7 @@ func (s *steward) standBy() { s.stall, s.confirms = 0, false }
 
 func (s *steward) tend(wait context.Context) (bool, error) {
 	if time.Since(s.searched) >= popupPace {
-		if acted, err := s.closePopups(s.step); acted || err != nil {
+		if acted, err := s.closePopups(s.step, true); acted || err != nil {
 			return acted, err
 		}
 	}
@@ -66,13 +67,18 @@ func (s *steward) tend(wait context.Context) (bool, error) {
 }
 
 // closePopups closes those that the latest frame shows, and any behind them.
-func (s *steward) closePopups(ctx context.Context) (closed bool, err error) {
-	if s.aside || s.NoRecovery || s.player.Frame() == nil || s.player.Stillness().Since.Before(s.searched) {
+// In a wait, the bridge is asked only once the screen has changed and react has passed.
+func (s *steward) closePopups(ctx context.Context, waiting bool) (closed bool, err error) {
+	if s.aside || s.NoRecovery || s.player.Frame() == nil {
+		return false, nil
+	}
+	asks := !waiting || s.unasked && s.player.Outdated(s.began)
+	if s.player.Stillness().Since.Before(s.searched) && (!s.unasked || !asks) {
 		return false, nil
 	}
 	for s.closings < mostClosings {
 		s.searched = time.Now()
-		popup := s.popup(ctx)
+		popup := s.popup(ctx, asks || closed)
 		if popup == nil {
 			break
 		}
@@ -87,9 +93,14 @@ func (s *steward) closePopups(ctx context.Context) (closed bool, err error) {
 	return closed, nil
 }
 
-func (s *steward) popup(ctx context.Context) *suite.Popup {
+func (s *steward) popup(ctx context.Context, asks bool) *suite.Popup {
+	s.unasked = false
 	for _, p := range s.Suite.Popups {
-		if !s.spared[p.See] && s.player.Shows(ctx, p.See) {
+		switch {
+		case s.spared[p.See]:
+		case !asks && !s.player.Free(p.See):
+			s.unasked = true
+		case s.player.Shows(ctx, p.See):
 			return p
 		}
 	}

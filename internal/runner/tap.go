@@ -46,7 +46,7 @@ func (s *steward) repeatTap(wait context.Context) (bool, error) {
 	if err == nil {
 		err = s.player.Aim(s.step, press)
 	}
-	if err != nil || !unmoved() {
+	if err != nil || !s.catchUp(s.step) || !unmoved() {
 		s.player.Withdraw()
 		return false, grave(s.step, err)
 	}

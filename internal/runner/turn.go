@@ -156,13 +156,16 @@ func (t *turn) unsent() []suite.Step {
 }
 
 func (t *turn) step(ctx context.Context, step suite.Step) error {
-	if target := step.Unmapped(); target != nil {
+	if target := step.Unmapped(t.locates()); target != nil {
 		return verdict.Findingf(event.TargetUnmapped, "Target %s has no way of being found.", target.Name)
 	}
 	defer t.attend(ctx, t.Suite.Limits.Stall)()
 	switch a := step.Action.(type) {
 	case suite.Expect:
 		t.steward.stall = cmp.Or(a.Stall, t.steward.stall)
+		if a.Widget != nil {
+			return t.expectWidget(ctx, a.Widget.Path)
+		}
 		return t.expect(ctx)
 	case suite.Forbid:
 		return nil // armed when its window opened

@@ -108,7 +108,7 @@ platforms:
 	bag, lobby := s.Screens[0], s.Screens[1]
 	same(t, &Case{Position: Position{"suite.yml", 2, 9}, ID: "007", Title: "Pay with ***", Tags: []string{"shop"}, At: bag}, s.Cases[0])
 	same(t, &Target{Name: "start", Images: []*Image{{"images/start.png", &vision.Template{}}}, Region: image.Rect(10, 20, 40, 60), Point: &image.Point{X: 639, Y: 479}}, lobby.See)
-	if bag.From != lobby || bag.See.Mapped() {
+	if bag.From != lobby || bag.See.Visible() || bag.See.Point != nil {
 		t.Errorf("bag = %+v", bag)
 	}
 

@@ -29,6 +29,9 @@ func caseBound(step Step) string {
 		if action.Exit != nil {
 			return "`expect` with `exit`"
 		}
+		if action.Widget != nil {
+			return "`expect` with `widget`"
+		}
 		if action.Since != SinceWindow {
 			return "`expect` with `since`"
 		}

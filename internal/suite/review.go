@@ -38,7 +38,7 @@ func (s *Suite) sharedAnchors(warnings problemSet) {
 				clear(window)
 			}
 			expect, ok := step.Action.(Expect)
-			if !ok || expect.Exit != nil {
+			if !ok || expect.Exit != nil || expect.Widget != nil {
 				continue
 			}
 			a := expect.Anchor

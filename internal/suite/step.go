@@ -50,9 +50,10 @@ type See struct {
 	Within time.Duration // zero means the default
 }
 
-// Expect waits for an anchor or, if Exit is set, for the game to end with that status.
+// Expect waits for an anchor, for a widget if that is set, or for the game to end with the status Exit.
 type Expect struct {
 	Anchor Anchor
+	Widget *WidgetState
 	Exit   *int
 	Within time.Duration // zero means the default
 	Stall  time.Duration // likewise
@@ -118,23 +119,34 @@ func (s Step) Opens() bool {
 	}
 }
 
-// Unmapped returns a target of the step that cannot be found in any way, or nil.
-func (s Step) Unmapped() *Target {
-	var targets []*Target
+// targets lists what the step itself looks for or acts on.
+func (s Step) targets() []*Target {
 	switch a := s.Action.(type) {
 	case Tap:
-		targets = append(targets, a.Target)
+		return []*Target{a.Target}
 	case Swipe:
-		targets = append(targets, a.From, a.To)
+		if a.To == nil {
+			return []*Target{a.From}
+		}
+		return []*Target{a.From, a.To}
 	case Scroll:
-		targets = append(targets, a.Target)
+		return []*Target{a.Target}
 	case See:
-		targets = append(targets, a.Target)
+		return []*Target{a.Target}
 	case If:
-		targets = append(targets, a.See)
+		return []*Target{a.See}
 	}
-	for _, t := range targets {
-		if t != nil && !t.Mapped() {
+	return nil
+}
+
+// Unmapped returns a target of the step that cannot be found on a platform that
+// does or does not locate widgets, or nil. An expected widget counts as a target.
+func (s Step) Unmapped(widgets bool) *Target {
+	if e, ok := s.Action.(Expect); ok && e.Widget != nil && !widgets {
+		return &Target{Name: string(e.Widget.Path), Widget: e.Widget.Path}
+	}
+	for _, t := range s.targets() {
+		if !t.VisibleWith(widgets) && (t.Point == nil || !s.Opens()) {
 			return t
 		}
 	}

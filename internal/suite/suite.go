@@ -8,6 +8,7 @@ import (
 	"image"
 	"time"
 
+	"midwatch/internal/device"
 	"midwatch/internal/gamelog"
 	"midwatch/internal/vision"
 )
@@ -97,9 +98,10 @@ type Desktop struct {
 }
 
 // A Target is something on the screen. A bare [x, y] in a step is a target
-// with only a point. One with no image, text or point is not mapped yet.
+// with only a point. One with no widget, image, text or point is not mapped yet.
 type Target struct {
 	Name     string
+	Widget   device.WidgetPath
 	Images   []*Image // any of which will do
 	Text     string
 	Language string   // of Text; empty means English
@@ -119,11 +121,16 @@ type Image struct {
 	Template *vision.Template
 }
 
-// Visible reports whether the target can be looked for.
-func (t *Target) Visible() bool { return len(t.Images) > 0 || t.Text != "" }
+// Pictured reports whether the target can be looked for in a picture.
+func (t *Target) Pictured() bool { return len(t.Images) > 0 || t.Text != "" }
 
-// Mapped reports whether there is any way to find the target.
-func (t *Target) Mapped() bool { return t.Visible() || t.Point != nil }
+// Visible reports whether the target can be looked for, on some platform.
+func (t *Target) Visible() bool { return t.Pictured() || t.Widget != "" }
+
+// VisibleWith reports whether it can on a platform that does or does not locate widgets.
+func (t *Target) VisibleWith(widgets bool) bool {
+	return (t.Pictured() || widgets && t.Widget != "") && (t.Near == nil || t.Near.VisibleWith(widgets))
+}
 
 // A Screen is a known place in the game.
 type Screen struct {

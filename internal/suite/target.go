@@ -45,6 +45,7 @@ func (l *loader) targetFields(t *Target, n *node) {
 				l.useImage(t, item, l.filled(item))
 			}
 		}},
+		field{"widget", optional, into(&t.Widget, l.widgetPath)},
 		field{"text", optional, func(n *node) { l.useText(t, n) }},
 		field{"language", optional, into(&t.Language, l.language)},
 		field{"screen", optional, into(&t.Screen, l.size)},
@@ -55,8 +56,8 @@ func (l *loader) targetFields(t *Target, n *node) {
 		field{"point", optional, func(n *node) { t.Point = l.point(n, l.screenOf(t)) }},
 	)
 	for _, key := range []string{"region", "index", "near", "offset"} {
-		if value := n.get(key); value != nil && n.get("image") == nil && n.get("text") == nil {
-			l.fail(value.Position, fmt.Sprintf("`%s` is for a target that is looked for, and this one has no image or text", key), "Add one of them, or remove the key.")
+		if value := n.get(key); value != nil && n.get("image") == nil && n.get("text") == nil && n.get("widget") == nil {
+			l.fail(value.Position, fmt.Sprintf("`%s` is for a target that is looked for, and this one has no widget, image or text", key), "Add one of them, or remove the key.")
 		}
 	}
 	if language := n.get("language"); language != nil && n.get("text") == nil {

@@ -136,7 +136,7 @@ func (l *loader) anchorFields(a *Anchor) []field {
 }
 
 func (l *loader) expect(n *node) (e Expect) {
-	l.fields(n, "expect", append(l.anchorFields(&e.Anchor),
+	l.fields(n, "expect", append(append(l.anchorFields(&e.Anchor), l.widgetFields(&e)...),
 		field{"exit", either, func(n *node) { e.Exit = new(l.between(0, math.MaxInt)(n)) }},
 		field{"within", optional, into(&e.Within, l.duration)},
 		field{"stall", optional, into(&e.Stall, l.duration)},
@@ -146,6 +146,9 @@ func (l *loader) expect(n *node) (e Expect) {
 		if value := n.get(key); value != nil && e.Exit != nil {
 			l.fail(value.Position, "`"+key+"` is about a log line, and an exit has none", "Remove it, or expect the line in a step of its own.")
 		}
+	}
+	if with := n.get("with"); with != nil && e.Widget != nil {
+		l.fail(with.Position, "`with` is about a log line, and a widget has none", "Write `text` in its place.")
 	}
 	return e
 }

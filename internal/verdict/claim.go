@@ -24,6 +24,7 @@ type Claim struct {
 
 	matching []*entry // the lines that it could have, taken or not
 	line     *entry
+	gauge    *gauge // set if it is about a widget
 }
 
 // Due is when the claim's window for its line ends.
@@ -34,12 +35,15 @@ func (c *Claim) Share(at time.Time) float64 {
 	return max(0, min(1, 1-c.due.Sub(at).Seconds()/c.within.Seconds()))
 }
 
-// Answered reports whether the claim has a line, in time or not.
-func (c *Claim) Answered() bool { return c.line != nil }
+// Answered reports whether the claim has its line or its state, in time or not.
+func (c *Claim) Answered() bool { return c.line != nil || c.gauge != nil && c.gauge.stirred }
 
 func (c *Claim) String() string {
 	if c.expect.Exit != nil {
 		return fmt.Sprintf("exit with status %d", *c.expect.Exit)
+	}
+	if c.expect.Widget != nil {
+		return c.expect.Widget.String()
 	}
 	return c.expect.Anchor.String()
 }

@@ -85,7 +85,7 @@ func (l *Ledger) Unmoved(now time.Time) bool {
 		hovered := func(e *entry) bool {
 			return e.Mark < w.mark && e.taker == nil && w.at.Sub(e.At) < hoverTime && c.expect.Exit == nil && c.expect.Anchor.Matches(e.Line)
 		}
-		if c.line != nil && c.line.Mark >= w.mark || slices.ContainsFunc(l.lines.entries, hovered) {
+		if c.gauge != nil && c.gauge.stirred || c.line != nil && c.line.Mark >= w.mark || slices.ContainsFunc(l.lines.entries, hovered) {
 			return false
 		}
 	}

@@ -20,9 +20,7 @@ func (l *Ledger) Judge(c *Claim, now time.Time) Ruling {
 	came, answer := l.answer(c)
 	switch {
 	case !came.IsZero() && !came.After(c.due):
-		if t.matched == nil || c.proof() >= t.matched.proof() {
-			t.matched, t.answer = c, answer
-		}
+		t.match(c, answer)
 		if c.window.launch && c.line != nil {
 			l.atLaunch[c.place] = c.line
 		}
@@ -38,6 +36,13 @@ func (l *Ledger) Judge(c *Claim, now time.Time) Ruling {
 	}
 	t.missed = c
 	return Ruling{Settled: true, Stop: l.miss(c)}
+}
+
+// match keeps the strongest claim that was answered in time.
+func (t *turn) match(c *Claim, answer string) {
+	if t.matched == nil || c.proof() >= t.matched.proof() {
+		t.matched, t.answer = c, answer
+	}
 }
 
 // unshare says how a claim could have a line of its own.
@@ -65,8 +70,18 @@ func (l *Ledger) answer(c *Claim) (time.Time, string) {
 	return time.Time{}, ""
 }
 
-// proof ranks the claim. An exit ranks with other log lines.
-func (c *Claim) proof() event.Proof { return max(c.expect.Anchor.Kind, event.LogProof) }
+// proof ranks the claim. An exit ranks with other log lines, and a widget with states.
+func (c *Claim) proof() event.Proof {
+	if c.gauge != nil {
+		return event.StateProof
+	}
+	return max(c.expect.Anchor.Kind, event.LogProof)
+}
+
+// misguessed explains a claim that was missed after a tap on a fallback point.
+func (c *Claim) misguessed() *Finding {
+	return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof)
+}
 
 // miss explains a claim that was not answered in time.
 func (l *Ledger) miss(c *Claim) *Finding {
@@ -78,7 +93,7 @@ func (l *Ledger) miss(c *Claim) *Finding {
 	case !came.IsZero():
 		return c.late(came, answer, "its own window")
 	case c.window.guessed != nil:
-		return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof)
+		return c.misguessed()
 	case l.exit != nil && l.exit.at.Before(c.due):
 		return Findingf(event.AnchorMissing, "No %s came between %s and the game's exit (%s); %s. Check the game's reply in this cycle's game.log, then the anchor.",
 			c, c.window.what, c.place, l.instead(c)).on(event.LogProof)

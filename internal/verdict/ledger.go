@@ -28,6 +28,7 @@ type Ledger struct {
 	meddled  bool
 	ceded    *Claim // takes every line until it is due
 	unbuffer string // the engine's remedy for a buffered log
+	mask     func(string) string
 
 	stopping bool     // the game has been asked to end
 	exit     *exit    // how the game ended, if it has
@@ -52,6 +53,7 @@ type window struct {
 	guessed  *Finding  // why its input may have missed
 	opener   *turn     // nil for a launch outside any turn
 	claims   []*Claim  // of the current turn
+	before   Reading   // of the widgets that it is expected to change
 	exits    []int     // the statuses with which the game may end in it
 }
 
@@ -74,6 +76,7 @@ func NewLedger(s *suite.Suite) *Ledger {
 		stopping:   true,
 		beats:      beats{},
 		unbuffer:   s.Log.Format.Unbuffer(),
+		mask:       s.Secrets.Mask,
 		unreadable: map[string]string{},
 	}
 }

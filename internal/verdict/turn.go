@@ -36,7 +36,7 @@ type turn struct {
 	forbidden *Finding
 	matched   *Claim   // the strongest that was answered in time
 	answer    string   // what answered it
-	shared    *Finding // the first claim whose line went elsewhere
+	shared    *Finding // the first claim whose line went elsewhere, or whose state proves nothing
 	missed    *Claim   // the claim that ended it
 	failedOn  *Claim   // missed, once that has been reported as anchor_missing
 	differs   bool     // a snapshot does, from its reference
@@ -140,6 +140,10 @@ func (l *Ledger) claim(place suite.Position, expect suite.Expect) *Claim {
 		c.within = cmp.Or(expect.Within, t.limits.Launch)
 	}
 	c.due = event.Later(w.at, t.start).Add(c.within)
+	if expect.Widget != nil {
+		c.gauge = l.gauge(expect)
+		return c
+	}
 	switch expect.Since {
 	case suite.SinceLaunch:
 		c.from = l.launch
