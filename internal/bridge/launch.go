@@ -61,7 +61,11 @@ func shakeHands(ctx context.Context, game life, greet func(context.Context) erro
 	case ended(game.Done()):
 		return &device.ExitError{Exit: game.Exit()}
 	case ctx.Err() != nil:
-		return fmt.Errorf("the game runs but never answered the bridge's handshake (%w): %s", ctx.Err(), remedy)
+		why := ctx.Err()
+		if !errors.Is(err, why) {
+			why = fmt.Errorf("%w; the last try: %w", why, err)
+		}
+		return fmt.Errorf("the game runs but never answered the bridge's handshake (%w): %s", why, remedy)
 	}
 	return err
 }

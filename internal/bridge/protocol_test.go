@@ -257,13 +257,13 @@ func TestRefusedSwipeIsReleasedWhereItGot(t *testing.T) {
 func TestGarbageReply(t *testing.T) {
 	p := newPuppet(t)
 	for garbage, words := range map[string]string{
-		``:                           "unexpected end",
-		`{"id": "2", "fra`:           "unexpected end",
-		"\x00\xff":                   "invalid character",
-		`null`:                       "carries the id",
-		`{"id": "other"}`:            `carries the id "other"`,
-		`{"frame": "many"}`:          "frame",
-		strings.Repeat(" ", 4<<20+1): "limit of 4 MiB",
+		``:                            "unexpected end",
+		`{"id": "2", "fra`:            "unexpected end",
+		"\x00\xff":                    "invalid character",
+		`null`:                        "carries the id",
+		`{"id": "other"}`:             `carries the id "other"`,
+		`{"frame": "many"}`:           "frame",
+		strings.Repeat(" ", 64<<20+1): "limit of 64 MiB",
 	} {
 		ping := p.ping()
 		p.write("reply-"+p.take().ID+".json", []byte(garbage))

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,8 +120,13 @@ func taken(ctx context.Context, dial Dial) bool {
 // knock repeats a greeting for as long as its error says that it came too early.
 func knock(greet func(context.Context) error, early func(error) bool) func(context.Context) error {
 	return func(ctx context.Context) error {
+		var last error
 		for {
-			if err := greet(ctx); err == nil || !early(err) || ctx.Err() != nil {
+			err := greet(ctx)
+			if err != nil && ctx.Err() != nil {
+				return cmp.Or(last, err) // a try that was cut short says less
+			}
+			if last = err; err == nil || !early(err) {
 				return err
 			}
 			rest(ctx, knockPause)

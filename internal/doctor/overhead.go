@@ -69,7 +69,7 @@ func (t *trial) look(ctx context.Context, until time.Time) (looks int, err error
 	target := firstTarget(t.Suite)
 	for err == nil && time.Now().Before(until) {
 		err = t.player.Await(ctx, func() bool {
-			if looks++; target != nil && target.Visible() {
+			if looks++; target != nil && target.VisibleWith(t.Platform.Locates()) {
 				t.player.Shows(ctx, target)
 			}
 			for _, popup := range t.Suite.Popups {

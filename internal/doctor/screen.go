@@ -28,7 +28,7 @@ const (
 // and a check that this cuts short says nothing.
 func (t *trial) watch(ctx context.Context, launched time.Time) {
 	t.player.Greet(ctx)
-	checks := []func(context.Context){func(ctx context.Context) { t.firstScreen(ctx, launched) }, t.idle, t.capture, t.frameRate}
+	checks := []func(context.Context){func(ctx context.Context) { t.firstScreen(ctx, launched) }, t.idle, t.capture, t.bridge, t.frameRate}
 	if t.pairs > 0 {
 		checks = append(checks, t.compare)
 	}
@@ -76,7 +76,7 @@ var errPopup = errors.New("a popup shows")
 func (t *trial) firstScreen(ctx context.Context, launched time.Time) {
 	const name = "first screen"
 	target := firstTarget(t.Suite)
-	if target == nil || !target.Visible() {
+	if target == nil || !target.VisibleWith(t.Platform.Locates()) {
 		t.add(name, device.Unchecked, "the suite looks for no image ahead of its first input", "Name the screen that a launch lands on under `screens`, and give the first case an `at`.")
 		var tiles vision.Tiles
 		_ = t.player.Await(ctx, func() bool { tiles.Measure(t.player.Frame()); return !tiles.Blank() }) // the picture's own check tells

@@ -42,6 +42,8 @@ type trial struct {
 // the overhead too, which is nil if the game did not last that long.
 func (e Exam) Game(ctx context.Context, before Findings, pairs int) (Findings, *Overhead) {
 	t := &trial{Exam: e, pairs: pairs, player: player.New(e.Rig.Device, e.Suite, func(time.Time, *image.RGBA) {})}
+	t.player.ProbeWith(e.Rig.Prober())
+	t.player.Use(e.Rig.Locator, e.Suite)
 	if slices.ContainsFunc(before.Graded(device.Fault), func(f device.Finding) bool { return f.Name == device.LockScreen }) {
 		return NoGame("the screen is locked"), nil
 	}

@@ -35,6 +35,9 @@ const (
 	Frozen                 // it is suspended, or used to answer and does not
 )
 
+// ProbeWith has probes go to prober, in place of the device. With nil there are none.
+func (p *Player) ProbeWith(prober device.Prober) { p.pulse.prober = prober }
+
 // Probe asks the game whether it runs, and gives it react to answer.
 func (p *Player) Probe(ctx context.Context) Life {
 	if !p.pulse.answers && p.pulse.ignored >= patience {

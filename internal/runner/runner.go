@@ -79,6 +79,7 @@ type runner struct {
 func Run(ctx context.Context, c Config) error {
 	r := &runner{Config: c, player: player.New(c.Rig.Device, c.Suite, c.Evidence.See), atlas: newAtlas()}
 	r.player.Use(c.Rig.Locator, c.Suite)
+	r.player.ProbeWith(c.Rig.Prober())
 	r.witness = &witness{evidence: c.Evidence, warnings: newWarnings(c.Suite.Log.Format), ledger: verdict.NewLedger(c.Suite), triggers: map[*trigger]bool{}}
 	r.feed = gamelog.Follow(c.Suite.Log, c.Suite.Secrets.Mask, r.witness, c.Rig.Logs...)
 	defer r.feed.Close()

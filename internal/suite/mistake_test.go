@@ -131,9 +131,15 @@ func TestMistakesInSettings(t *testing.T) {
 		oneMistake(t, head+cases+text, want)
 	}
 	for text, want := range map[string]string{
-		"§{}":                                                                "no platform",
-		"{pc: §{logs: output}}":                                              "one of the keys desktop, bridge",
-		"{pc: {bridge: {command: §./game -w}}}":                              "as a list",
+		"§{}":                                   "no platform",
+		"{pc: §{logs: output}}":                 "one of the keys desktop, bridge",
+		"{pc: {bridge: {command: §./game -w}}}": "as a list",
+		"{pc: {bridge: {poco: §5001}}}":         "no picture and no input",
+		"{pc: {bridge: §true}}":                 "no game to run",
+		"{pc: {desktop: {command: x}, bridge: {command: §x}}}":               "two ways to start",
+		"{pc: {desktop: {command: x}, bridge: {port: §65536}}}":              "from 1 to 65535",
+		"{pc: {desktop: {command: x}, bridge: {port: 1, poco: §2}}}":         "Keep one",
+		"{pc: {android: {package: a.b}, bridge: §true}}":                     "needs a port",
 		"{pc: {bridge: {command: §[]}}}":                                     "a program to run",
 		"{pc: {bridge: {command: x, §headless: 9x9}}}":                       `unknown key "headless"`,
 		"{pc: {bridge: {command: x, home: §suite.yaml}}}":                    "no folder",
