@@ -18,7 +18,7 @@ const (
 	EnvFolder = "MIDWATCH_BRIDGE"
 	// EnvBeside names the variable that is set when the game is played in its window.
 	EnvBeside = "MIDWATCH_BESIDE"
-	// PortFlag, with a number, is the argument that has the game listen on a port.
+	// PortFlag and a number are the argument that has the game listen on a port.
 	PortFlag = "--midwatch-bridge="
 
 	// maxMessage holds a tree of 100,000 widgets at 670 bytes each, and keeps a
