@@ -74,7 +74,7 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 			if ok {
 				return true, nil
 			}
-			if p.chart.asked.After(began) {
+			if !p.chart.asked.Before(began) {
 				pace = max(pace, p.breather(began.Sub(start)))
 			}
 			if pace = max(pace, 2*time.Since(began)); again > 0 {
