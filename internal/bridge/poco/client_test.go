@@ -158,7 +158,7 @@ func TestAForwardThatAcceptsAndCloses(t *testing.T) {
 func TestABadReplyFailsOnlyItsOwnLook(t *testing.T) {
 	t.Parallel()
 	instead := func(body string) func(*pocosdk.Call) {
-		return func(c *pocosdk.Call) { c.Send(c.Reply[:strings.Index(c.Reply, `"result"`)] + body + "}") }
+		return func(c *pocosdk.Call) { c.Send(strings.Split(c.Reply, `"result"`)[0] + body + "}") }
 	}
 	for want, f := range map[string]func(*pocosdk.Call){
 		"claims 2147483647 bytes": func(c *pocosdk.Call) { fmt.Fprint(c.Socket, "\xff\xff\xff\x7f") },

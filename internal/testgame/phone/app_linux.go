@@ -117,7 +117,7 @@ func (a *app) launch(c Call) int {
 	}
 	var how device.Launch
 	for i, arg := range c.Args {
-		if arg == "--es" {
+		if arg == "--es" && c.Args[i+2] != "" { // an empty one must not switch off the bridge that stands in for the screen
 			how.Env = append(how.Env, c.Args[i+1]+"="+c.Args[i+2])
 		}
 	}
