@@ -62,7 +62,7 @@ linters:
           list-mode: lax
           files: ["**/internal/verdict/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/suite]
+          allow: [midwatch/internal/device$, midwatch/internal/event, midwatch/internal/suite]
         forecast:
           list-mode: lax
           files: ["**/internal/forecast/**", "!$test"]
