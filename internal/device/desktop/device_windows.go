@@ -22,7 +22,9 @@ type conn struct {
 	name    string
 	lost    context.Context // never ends: a locked desktop can come back
 	refusal error           // of an input since the last sync
-	usable  time.Time       // when the session was last found so
+	aimed   mouseInput      // the last move
+	moved   time.Time
+	usable  time.Time // when the session was last found so
 }
 
 // SharedDisplay names the desktop, which a game on Windows never has to itself.

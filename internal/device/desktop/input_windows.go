@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"time"
 	"unicode/utf16"
 	"unsafe"
 
@@ -77,7 +78,14 @@ func (c *conn) button(flags, swapped uint32) {
 	if metric(buttonsSwap) != 0 {
 		flags = swapped
 	}
-	c.fake(input{mouse: mouseInput{flags: flags}})
+	// Hard on a move it names its place, so that no other move comes between.
+	// Later, the game may have taken the pointer elsewhere on purpose.
+	var in mouseInput
+	if time.Since(c.moved) < Press/2 {
+		in = c.aimed
+	}
+	in.flags |= flags
+	c.fake(input{mouse: in})
 }
 
 // turn turns the wheel by one notch.
@@ -103,12 +111,17 @@ func (*conn) pointsAt(ctx context.Context, at image.Point) (bool, error) {
 // move fails unless the pointer arrives, since a press would land elsewhere.
 func (c *conn) move(ctx context.Context, at image.Point) error {
 	to := normalise(at, virtualScreen())
-	c.fake(input{mouse: mouseInput{x: int32(to.X), y: int32(to.Y), flags: mouseMove | absolute | onAllMonitors}})
-	if pointer() != at {
-		win32.User.Call("SetCursorPos", uintptr(at.X), uintptr(at.Y))
-	}
-	if err := c.sync(ctx); err != nil || pointer() == at {
-		return err
+	c.aimed = mouseInput{x: int32(to.X), y: int32(to.Y), flags: mouseMove | absolute | onAllMonitors}
+	for range 5 {
+		c.fake(input{mouse: c.aimed})
+		c.moved = time.Now()
+		if err := c.sync(ctx); err != nil || pointer() == at {
+			return err
+		}
+		if win32.User.Call("SetCursorPos", uintptr(at.X), uintptr(at.Y)); pointer() == at {
+			c.aimed = mouseInput{} // it may have missed
+			return nil
+		}
 	}
 	return fmt.Errorf("%w: the pointer will not go to %v on the desktop: no monitor shows that place, or a program or a person holds the pointer", device.ErrRefused, at)
 }

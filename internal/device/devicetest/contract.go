@@ -20,6 +20,7 @@ type Lack int
 const (
 	Wheel   Lack = iota // it scrolls by dragging
 	Unicode             // it types ASCII, and refuses other text whole
+	Order               // its system may report a move of the pointer again, after later ones
 )
 
 // Run holds a back end to the contract. The game is echo.Spec(t), and the test

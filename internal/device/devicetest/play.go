@@ -83,7 +83,7 @@ func swipe(t *trial) {
 		if _, err := fmt.Sscanf(line, "move %d,%d", &x, &y); err != nil {
 			continue
 		}
-		if off := y - (180 - (x-20)/2); x < last || x > 320 || off < -1 || off > 1 {
+		if off := y - (180 - (x-20)/2); x < last && !slices.Contains(t.lacks, Order) || x > 320 || off < -1 || off > 1 {
 			t.Fatalf("the swipe strayed to %d,%d", x, y)
 		}
 		if last = x; x > 20 && x < 320 {

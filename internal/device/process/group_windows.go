@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 	"unsafe"
 
@@ -104,15 +105,15 @@ func (g *group) ask(context.Context) {
 // not overlap Stop.
 func (p *Process) Owns(pid int) bool { return p.group.holds(pid) }
 
+// holds asks the job, not the process, which may not let itself be opened.
 func (g *group) holds(pid int) bool {
-	program, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
-	if err != nil {
-		return false
+	var list struct { // JOBOBJECT_BASIC_PROCESS_ID_LIST
+		_, count uint32
+		pids     [1024]uintptr
 	}
-	var inside int32
-	win32.Kernel.Call("IsProcessInJob", uintptr(program), uintptr(g.job), uintptr(unsafe.Pointer(&inside)))
-	_ = windows.CloseHandle(program)
-	return inside != 0
+	win32.Kernel.Call("QueryInformationJobObject", uintptr(g.job), windows.JobObjectBasicProcessIdList, // a failure lists none
+		uintptr(unsafe.Pointer(&list)), unsafe.Sizeof(list), 0)
+	return slices.Contains(list.pids[:list.count], uintptr(pid))
 }
 
 func (g *group) kill() { _ = windows.TerminateJobObject(g.job, 1) }
@@ -124,9 +125,9 @@ func (g *group) alive() bool {
 		active uint32
 		_      uint32
 	}
-	err := windows.QueryInformationJobObject(g.job, windows.JobObjectBasicAccountingInformation,
-		uintptr(unsafe.Pointer(&accounts)), uint32(unsafe.Sizeof(accounts)), nil)
-	return err != nil || accounts.active > 0
+	told := win32.Kernel.Call("QueryInformationJobObject", uintptr(g.job), windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&accounts)), unsafe.Sizeof(accounts), 0)
+	return told == 0 || accounts.active > 0
 }
 
 // retain readies the group to be kept for long, and reports whether anything

@@ -29,7 +29,9 @@ type message struct {
 	_    win32.Window
 	kind uint32
 	w, l uintptr
-	_    [4]uint32
+	_    uint32
+	at   win32.Point // of the pointer, on the screen
+	_    uint32
 }
 
 // Poll returns what the player has done since the last call, in the terms that
@@ -63,10 +65,10 @@ func (w *Window) translate(m *message) []wire.Event {
 	case wmButtonUp:
 		return []wire.Event{{Kind: wire.Release, X: at.X, Y: at.Y}}
 	case wmWheel:
-		at = at.Sub(w.id.Client().Min)
+		at = m.at.Pt().Sub(w.id.Client().Min)
 		return []wire.Event{{Kind: wire.Wheel, X: at.X, Y: at.Y, DY: -notches}}
 	case wmSideWheel:
-		at = at.Sub(w.id.Client().Min)
+		at = m.at.Pt().Sub(w.id.Client().Min)
 		return []wire.Event{{Kind: wire.Wheel, X: at.X, Y: at.Y, DX: notches}}
 	case wmKeyDown, wmSysKeyDown:
 		if key != "" && m.l&repeated == 0 {
