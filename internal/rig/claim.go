@@ -29,7 +29,7 @@ const (
 func (k claimKind) remedy() string {
 	switch k {
 	case displayClaim:
-		return "set `headless: WxH` for a private display"
+		return "on Linux set `headless: WxH` for a private display"
 	case phoneClaim:
 		return "name another with --device"
 	case portClaim:

@@ -57,7 +57,7 @@ func (d *Device) Capture(ctx context.Context, frame *image.RGBA) error {
 		case d.print(ctx, v.main, frame):
 			d.method = fromWindow
 			return nil
-		case len(solid) == 0, dark && !slices.ContainsFunc(solid, func(c cover) bool { return shown.In(c.area) }):
+		case len(solid) == 0, late && dark && !slices.ContainsFunc(solid, func(c cover) bool { return shown.In(c.area) }):
 			return ctx.Err() // all that can be seen of the game agrees
 		case late:
 			return fmt.Errorf("%w by a window of class %q, and draws no picture of itself: %s", device.ErrCovered, solid[0].id.Class(), coverRemedy)
