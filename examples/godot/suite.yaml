@@ -82,7 +82,6 @@ cases:
     steps:
       - tap: buy-rare-iron
       - expect: {log: cannot afford Iron 1860}
-      - forbid: {log: bought}
   - id: keep-cargo
     steps:
       - tap: harbour

@@ -45,7 +45,7 @@ func button(parent, called, rect, method, arguments = [], text = ""):
 
 
 func screen(called):
-	screens[called] = add(self, Panel.new(), called, Rect2(110, 60, 680, 430))
+	screens[called] = add(self, Control.new(), called, Rect2(110, 60, 680, 430))
 	screens[called].hide()
 	return screens[called]
 
@@ -103,9 +103,9 @@ func build_settings(settings):
 func build_pause():
 	var layer = add(self, CanvasLayer.new(), "Overlay")
 	layer.layer = 2
-	var veil = add(layer, ColorRect.new(), "Paused", Rect2(0, 0, 800, 500))
-	veil.color = Color(0, 0, 0, 0.7)
+	var veil = add(layer, Control.new(), "Paused", Rect2(0, 0, 800, 500))
 	veil.pause_mode = PAUSE_MODE_PROCESS
+	add(veil, Panel.new(), "Card", Rect2(300, 200, 200, 100))
 	button(veil, "Resume", Rect2(320, 220, 160, 60), "pause", [false])
 	veil.hide()
 

@@ -21,11 +21,11 @@ func of(control, at):
 	var modal = engine.modal_over(control, at)
 	if modal != null:
 		return modal
-	target = control
-	point = at
-	var hit = _topmost()
-	while stale:
-		hit = _topmost()
+	var node = control
+	while node is CanvasItem:
+		index.note_top(node)
+		node = node.get_parent()
+	var hit = under(control.get_viewport(), at, control)
 	if hit == null or not _holds(control):
 		return control
 	var receiver = _receiver(control)
@@ -33,6 +33,21 @@ func of(control, at):
 		return null
 	# A panel is not covered by its own contents.
 	return null if not _is_pressable(receiver) and engine.is_above(control, hit) else hit
+
+
+# Returns the frontmost control that takes presses at a point of the viewport.
+# The sought one counts even if it ignores them.
+func under(viewport, at, sought):
+	target = sought
+	point = at
+	var hit = _topmost(viewport)
+	while stale:
+		hit = _topmost(viewport)
+	return hit
+
+
+func takes_presses(control):
+	return _is_pressable(_receiver(control))
 
 
 func is_disabled(control):
@@ -70,13 +85,8 @@ func _bubbles(node, receiver):
 	return true
 
 
-func _topmost():
+func _topmost(viewport):
 	stale = false
-	var node = target
-	while node is CanvasItem:
-		index.note_top(node)
-		node = node.get_parent()
-	var viewport = target.get_viewport()
 	var best = null
 	var best_rank = ""
 	for top in index.tops.keys():

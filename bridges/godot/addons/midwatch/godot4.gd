@@ -2,6 +2,7 @@
 # godot3.gd has the same functions.
 
 const CTRL = KEY_CTRL
+const VIEWPORTS_GO_FIRST = false
 const MODIFIER_PROPERTIES = {"shift": "shift_pressed", "ctrl": "ctrl_pressed", "alt": "alt_pressed"}
 
 

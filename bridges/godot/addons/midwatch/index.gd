@@ -6,6 +6,7 @@ var root
 var by_name = {} # name: {node: true}
 var names = {} # node: the name that it is filed under
 var tops = {} # the controls that no other control leads to
+var viewports = {}
 var fresh = [] # added since the last frame
 
 
@@ -119,6 +120,8 @@ func _added(node):
 	by_name[called][node] = true
 	names[node] = called
 	fresh.append(node)
+	if node is Viewport:
+		viewports[node] = true
 
 
 func _removed(node):
@@ -130,6 +133,7 @@ func _removed(node):
 		by_name.erase(called)
 	names.erase(node)
 	tops.erase(node)
+	viewports.erase(node)
 
 
 func _renamed(node):

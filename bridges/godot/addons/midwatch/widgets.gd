@@ -88,7 +88,7 @@ func _describe(control, tell_cover):
 # Follows a press through each viewport on the way to the control.
 func _cover(control, point):
 	var target = control
-	var by = null
+	var by = _thief(control, point) if engine.VIEWPORTS_GO_FIRST and cover.takes_presses(control) else null
 	while target != null:
 		var at = engine.apply(_place(target).to_window.affine_inverse(), point)
 		var here = cover.of(target, at)
@@ -97,6 +97,21 @@ func _cover(control, point):
 		var host = target.get_viewport().get_parent()
 		target = host if engine.shows(host, target.get_viewport()) else null
 	return by
+
+
+# Returns the control of an inner viewport that gets the press, although it is
+# drawn behind.
+func _thief(control, point):
+	for viewport in index.viewports:
+		var host = viewport.get_parent()
+		if not engine.shows(host, viewport) or host.get_viewport() != control.get_viewport():
+			continue
+		var place = _place(viewport)
+		if host.is_processing_input() and host.can_process() and not viewport.gui_disable_input and place.hider == null and place.clip.has_point(point):
+			var hit = cover.under(viewport, engine.apply(place.to_window.affine_inverse(), point), null)
+			if hit != null:
+				return hit
+	return null
 
 
 func _place(node):
