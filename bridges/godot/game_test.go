@@ -1,6 +1,5 @@
 //go:build linux
 
-// Package godot_test tries the add-on in the real engine.
 package godot_test
 
 import (

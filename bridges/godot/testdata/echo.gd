@@ -33,7 +33,8 @@ func _input(event):
 		return
 	var at = "%d,%d" % [event.position.x, event.position.y]
 	if event is InputEventMouseMotion:
-		print("move ", at)
+		var polled = get_viewport().get_mouse_position()
+		print("move %d,%d" % [polled.x, polled.y])
 	elif event.button_index != BUTTON_LEFT:
 		if event.pressed:
 			print("wheel ", at, " ", WHEEL[event.button_index])
