@@ -59,6 +59,8 @@ func TestTargetsByWidget(t *testing.T) {
 		{name: "a hidden copy is no twin", stage: widgetStage("start: show buy bag; tuck bag; path bag /Main/LeftHud/buy"+sells, buy), want: "anchor_matched"},
 		{name: "an index", stage: widgetStage("start: show buy play; path play /Main/Shop/buy"+sells, "{tap: last}, {expect: {rpc: Buy}}"), want: "anchor_matched"},
 		{name: "a bridge that refuses shows nothing gone", stage: widgetStage("no widgets:\nstart: show play", "{gone: bag}"), status: blocked, want: "bridge_lost"},
+		{name: "a bridge that refuses, so its image", stage: widgetStage("no widgets:\nstart: show buy"+sells, buy), want: "anchor_matched", says: []string{`"unreached_widgets": []`}},
+		{name: "a bridge that refuses, and its image stays", stage: widgetStage("no widgets:\nstart: show buy", "{gone: buy}"), status: blocked, want: "target_remained"},
 		{name: "no bridge", stage: widgetStage("start: show play", "{tap: play}").beside(""), status: blocked, want: "target_unmapped", says: []string{"has no bridge"}},
 		{name: "no bridge, so its image", stage: widgetStage("start: show buy"+sells, buy).beside(""), want: "anchor_matched"},
 		{name: "a popup that never shows", stage: widgetStage("start: show buy"+sells, buy).with(popup), want: "anchor_matched", says: []string{`"unreached_widgets": []`}},

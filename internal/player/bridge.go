@@ -44,6 +44,9 @@ type chart struct {
 	sought map[device.WidgetPath]*event.Sought
 }
 
+// refuses reports whether the last answer was that this bridge tells no widgets.
+func (c *chart) refuses() bool { return errors.Is(c.err, errors.ErrUnsupported) }
+
 // Use has the player find widgets through a locator, unless that is nil.
 func (p *Player) Use(locator device.Locator, s *suite.Suite) {
 	c := &p.chart
@@ -161,6 +164,15 @@ func (p *Player) Free(t *suite.Target) bool {
 	return len(paths) == 0 || p.knows(paths, p.slowAsk())
 }
 
+// Resembles reports whether the latest frame has the target's image or text, which asks the bridge nothing.
+func (p *Player) Resembles(ctx context.Context, t *suite.Target) bool {
+	if !t.Pictured() {
+		return false
+	}
+	defer p.book(verdict.Search, time.Now())
+	return p.scan(ctx, t, gaze{any: true}).Found
+}
+
 // Outdated reports whether react has passed, since the given time and since the
 // last answer, and the screen is no longer as it was at that answer.
 func (p *Player) Outdated(since time.Time) bool {
@@ -176,5 +188,5 @@ func silent(ctx context.Context, err error) error {
 	if errors.Is(err, device.ErrLost) {
 		return err
 	}
-	return verdict.Findingf(event.BridgeLost, "The bridge did not tell of the game's widgets: %v. Check that this build carries it, with `midwatch widgets`.", err)
+	return verdict.Findingf(event.BridgeLost, "The bridge did not tell of the game's widgets: %v. It answered at the launch: see what game.log says of it, and try `midwatch widgets`.", err)
 }

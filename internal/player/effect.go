@@ -124,7 +124,7 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 			r.heard = time.Time{}
 			return Pending
 		}
-		if m := p.find(ctx, r.target, gaze{}); !m.single() || !near(m.Box, r.box) {
+		if len(p.widgetsOf(r.target)) == 0 && !p.stays(ctx, r.target) {
 			effect = Worked
 		}
 	}
@@ -135,6 +135,17 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 		r.target = nil
 	}
 	return effect
+}
+
+// Stays reports whether the target of a dropped tap is where it was tapped.
+// [Player.Effect] has seen to that, unless it takes a question to the bridge.
+func (p *Player) Stays(ctx context.Context, t *suite.Target) bool {
+	return len(p.widgetsOf(t)) == 0 || p.stays(ctx, t)
+}
+
+func (p *Player) stays(ctx context.Context, t *suite.Target) bool {
+	m := p.find(ctx, t, gaze{})
+	return m.single() && near(m.Box, p.trace.box)
 }
 
 // judge reads the screen. No share of changed pixels will do: on real games a

@@ -64,8 +64,11 @@ func (p *Player) find(ctx context.Context, t *suite.Target, g gaze) (m match) {
 		if acts := !g.any && !g.landmark; acts && slices.ContainsFunc(p.chart.Found[t.Widget], func(w device.Widget) bool { return w.Reach == device.Reachable }) {
 			age = min(age, trustedToTap)
 		}
-		if !p.consult(ctx, paths, age) {
-			return absent("the bridge did not answer")
+		if failed := p.chart.failed; !p.consult(ctx, paths, age) {
+			if !p.chart.refuses() || !t.VisibleWith(false) {
+				return absent("the bridge did not answer")
+			}
+			p.chart.failed = failed // the picture will tell
 		}
 	}
 	return p.choose(ctx, t, g)
@@ -114,7 +117,7 @@ func absent(format string, args ...any) match {
 
 // search tries a target's widget and, only if the game has none, the picture.
 func (p *Player) search(ctx context.Context, t *suite.Target, g gaze) match {
-	if t.Widget == "" || p.chart.locator == nil {
+	if t.Widget == "" || p.chart.locator == nil || p.chart.refuses() {
 		return p.scan(ctx, t, g)
 	}
 	m, exists := p.byWidget(t)

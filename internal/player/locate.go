@@ -176,7 +176,7 @@ func (p *Player) notFound(ctx context.Context, t *suite.Target, m match, limit t
 		advice = "If it is only selected or highlighted, add a crop of that look to its list of images."
 	case m.Veiled():
 		advice = "Something covers it or it is disabled: the case needs a step that gets the game ready, not a new image."
-	case t.Widget != "" && p.chart.locator != nil:
+	case t.Widget != "" && p.chart.locator != nil && !p.chart.refuses():
 		advice = p.namesakes(ctx, t.Widget)
 	}
 	f := verdict.Findingf(event.TargetNotFound, "Target %s was not found in %v: %s. %s", t.Name, limit, seen, advice)

@@ -24,6 +24,7 @@ type Player struct {
 
 	film    func(time.Time, *image.RGBA)
 	steward Steward
+	idling  bool
 	sheet   *verdict.Timesheet // nil between turns
 
 	sight    sight

@@ -113,6 +113,9 @@ func (p *Player) Await(ctx context.Context, done func() bool) error {
 	return err
 }
 
+// Idling reports whether the wait under way is [Player.Idle], which is for nothing on the screen.
+func (p *Player) Idling() bool { return p.idling }
+
 // errDue ends an idle watch on time, even in the middle of a look.
 var errDue = errors.New("the time has come")
 
@@ -121,6 +124,8 @@ var errDue = errors.New("the time has come")
 func (p *Player) Idle(ctx context.Context, until time.Time) error {
 	ctx, cancel := context.WithDeadlineCause(ctx, until, errDue)
 	defer cancel()
+	defer func(was bool) { p.idling = was }(p.idling)
+	p.idling = true
 	prompt := promptReply
 	if p.hand.pointer == nil {
 		prompt = max(prompt, p.limits.React/6) // on a phone, a picture costs more than the step

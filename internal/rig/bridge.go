@@ -23,6 +23,9 @@ func (r *Rig) attach(scratch string) {
 	r.Locator = r.companion
 }
 
+// Dumps reports whether each question about widgets has the game list them all.
+func (r *Rig) Dumps() bool { return r.companion != nil && r.platform.Companion.Poco }
+
 // ability returns the bridge if it has the ability, or else the device if that has.
 func ability[A any](r *Rig) (A, bool) {
 	if a, ok := r.Locator.(A); ok {

@@ -30,6 +30,7 @@ type steward struct {
 	closings int
 	searched time.Time // when popups were last looked for
 	unasked  bool      // that search left out popups that only the bridge can tell of
+	misled   time.Time // when the bridge last denied a popup that the picture showed
 	inFront  time.Time // when the game was last known to be
 	lively   time.Time // when the game last answered a probe
 }
@@ -67,13 +68,13 @@ func (s *steward) tend(wait context.Context) (bool, error) {
 }
 
 // closePopups closes those that the latest frame shows, and any behind them.
-// In a wait, the bridge is asked only once the screen has changed and react has passed.
 func (s *steward) closePopups(ctx context.Context, waiting bool) (closed bool, err error) {
 	if s.aside || s.NoRecovery || s.player.Frame() == nil {
 		return false, nil
 	}
-	asks := !waiting || s.unasked && s.player.Outdated(s.began)
-	if s.player.Stillness().Since.Before(s.searched) && (!s.unasked || !asks) {
+	asks := !waiting || s.unasked && s.mayAsk()
+	again := !s.misled.IsZero() && s.trustsPicture()
+	if s.player.Stillness().Since.Before(s.searched) && (!s.unasked || !asks) && !again {
 		return false, nil
 	}
 	for s.closings < mostClosings {
@@ -93,15 +94,31 @@ func (s *steward) closePopups(ctx context.Context, waiting bool) (closed bool, e
 	return closed, nil
 }
 
+// mayAsk reports whether a wait may ask the bridge for popups that no picture tells of.
+// A dump holds up the game, so none is made while only the log is waited on.
+func (s *steward) mayAsk() bool {
+	return (!s.Rig.Dumps() || !s.player.Idling()) && s.player.Outdated(s.began)
+}
+
+// trustsPicture keeps a popup's lookalike from costing a question at every look.
+func (s *steward) trustsPicture() bool { return time.Since(s.misled) >= s.Suite.Limits.React }
+
 func (s *steward) popup(ctx context.Context, asks bool) *suite.Popup {
-	s.unasked = false
+	if s.unasked = false; s.trustsPicture() {
+		s.misled = time.Time{}
+	}
 	for _, p := range s.Suite.Popups {
+		if s.spared[p.See] {
+			continue
+		}
+		costly := !asks && !s.player.Free(p.See)
 		switch {
-		case s.spared[p.See]:
-		case !asks && !s.player.Free(p.See):
+		case costly && (!s.misled.IsZero() || !s.player.Resembles(ctx, p.See)):
 			s.unasked = true
 		case s.player.Shows(ctx, p.See):
 			return p
+		case costly:
+			s.misled = time.Now()
 		}
 	}
 	return nil

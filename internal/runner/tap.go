@@ -40,6 +40,9 @@ func (s *steward) repeatTap(wait context.Context) (bool, error) {
 		s.unheard = true
 		return false, nil
 	}
+	if !s.player.Stays(wait, tap.target) {
+		return false, nil
+	}
 	// The target must still be there once the pointer is, and the log still quiet.
 	seen, err := s.player.Locate(s.step, tap.target, s.Suite.Limits.React)
 	press := device.Stroke{From: seen.At, To: seen.At, For: tap.hold}
