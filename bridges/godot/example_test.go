@@ -48,8 +48,8 @@ func TestExample(t *testing.T) {
 					t.Errorf("%s is %s, %s: %s", c.ID, c.Verdict, c.Reason, c.Detail)
 				}
 			}
-			if calls := result.Bridge.Calls; platform == "desktop" && (calls < 20 || calls > 130) {
-				t.Errorf("%d calls to the bridge, want from 20 to 130", calls)
+			if calls := result.Bridge.Calls; platform == "desktop" && (calls < 20 || calls > 115) {
+				t.Errorf("%d calls to the bridge, want from 20 to 115", calls)
 			}
 		})
 	}

@@ -85,3 +85,22 @@ func TestOverhead(t *testing.T) {
 		})
 	}
 }
+
+func TestFramesThatWerePutOffAreNotLost(t *testing.T) {
+	const game = "start: show play buy quit\ntap play: log <- Play\ntap buy: busy 400ms; after 300ms; log <- Buy\ntap quit: exit 0"
+	cases := `
+targets: {play: {widget: play}, buy: {widget: buy}, quit: {widget: quit}}
+cases:
+  - {id: a, steps: [tap: play, expect: {rpc: Play}]}
+  - {id: b, steps: [tap: buy, expect: {rpc: Buy}]}`
+	slow := func(t *testing.T, _ string, r report.Result) {
+		if len(r.Frames) != 1 || r.Frames[0].Sampled < 0.6 {
+			t.Errorf("the second case's frames are missing: %+v", r.Frames)
+		}
+	}
+	play(t, []scenario{
+		{name: "at a stop", stage: stage{game: game, cases: cases}, want: "anchor_matched anchor_matched", then: slow},
+		{name: "at an exit", stage: stage{game: game, cases: cases + "\n  - {id: c, steps: [tap: quit, expect: {exit: 0}]}"},
+			want: "anchor_matched anchor_matched anchor_matched", then: slow},
+	})
+}

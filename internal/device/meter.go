@@ -22,6 +22,7 @@ type FrameTimer interface {
 	// call. The error is [errors.ErrUnsupported] if this game will never tell.
 	FrameTimes(ctx context.Context, after FrameMark) ([]time.Duration, FrameMark, error)
 	// FramePace is how long to leave between calls, which cost the game something.
+	// It is zero if they do not, and then no frame is lost by asking late.
 	FramePace() time.Duration
 }
 

@@ -60,6 +60,9 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 func (c *cycle) take(ctx context.Context, cs *suite.Case) {
 	ctx, cancel := withCutoff(ctx, "cycle", c.Suite.Limits.Cycle, c.deadline)
 	defer cancel()
+	if endsGame(cs.Steps) {
+		c.saveFrames(ctx)
+	}
 	result, fault := c.attempt(ctx, cs)
 	result.Popups, c.popups = c.popups, 0
 	c.remark(fmt.Sprintf("case %s: %s %s", result.Case, result.Verdict(), result.Reason))

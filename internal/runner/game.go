@@ -147,6 +147,7 @@ func (c *cycle) casualty(ctx context.Context, f *verdict.Finding, began time.Tim
 
 // stop ends the game, and records a crash that no case has answered for.
 func (c *cycle) stop(ctx context.Context) {
+	c.saveFrames(ctx)
 	c.sync(ctx)
 	defer c.amend(ctx)
 	var crash *verdict.Finding
