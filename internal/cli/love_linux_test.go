@@ -43,7 +43,7 @@ func TestLoveScriptErrorIsCrashed(t *testing.T) {
 	for reason, breakAt := range map[string]string{"crashed": `enter("River")`, "launch_failed": "graphics.setBackgroundColor"} {
 		t.Run(reason, func(t *testing.T) {
 			c := midwatch(t, loveExample(t, breakAt), "run", ".", "--json", "--case", "play").wantStatus(1)
-			if got := reasons(c.result()); got != reason || !strings.Contains(c.stdout.String(), "the hull is breached") {
+			if got := reasons(c.result()); got != reason || !strings.Contains(c.result().Cycles[0].Cases[0].Detail, "the hull is breached") {
 				t.Errorf("got %s, want %s with the error's text\n%s", got, reason, c.stdout.String())
 			}
 		})

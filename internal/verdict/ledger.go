@@ -33,6 +33,7 @@ type Ledger struct {
 	stopping bool     // the game has been asked to end
 	exit     *exit    // how the game ended, if it has
 	crash    *Finding // set until the next launch
+	fatal    string   // the line that told of it, quoted, if one did
 
 	gap        *gap              // the latest
 	unreadable map[string]string // why, by source
@@ -86,7 +87,7 @@ func NewLedger(s *suite.Suite) *Ledger {
 func (l *Ledger) Launch(mark event.Mark, at time.Time) {
 	l.open(&window{mark: mark, at: at, what: "the launch", launch: true})
 	l.launch, l.lines, l.debts = mark, history{pins: l.lines.pins}, nil
-	l.stopping, l.exit, l.crash = false, nil, nil
+	l.stopping, l.exit, l.crash, l.fatal = false, nil, nil, ""
 	l.paid, l.unpaid, l.launched, l.atLaunch = nil, nil, at, map[suite.Position]*entry{}
 	clear(l.beats)
 }
@@ -135,8 +136,9 @@ func (l *Ledger) Line(line event.Line) {
 		return
 	}
 	if line.Fatal && l.crash == nil {
+		l.fatal = quote(line)
 		l.crash = Findingf(event.Crashed, "The game logged a fatal error after %s: %s. Report the crash with this cycle's game.log.",
-			l.window.what, quote(line)).on(event.LogProof)
+			l.window.what, l.fatal).on(event.LogProof)
 	}
 	if line.Ignored {
 		return
@@ -184,8 +186,11 @@ func (l *Ledger) Exit(how event.Exit, at time.Time) {
 	l.crash = Findingf(reason, "The game %s %v after %s%s. %s", how, Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
 }
 
-// LastWords is a clause that quotes the last line of this launch, if it had any.
+// LastWords is a clause that quotes this launch's fatal line, or else its last, if it had any.
 func (l *Ledger) LastWords() string {
+	if l.fatal != "" {
+		return "; its fatal line was " + l.fatal
+	}
 	if n := len(l.lines.entries); n > 0 {
 		return "; its last line was " + quote(l.lines.entries[n-1].Line)
 	}
