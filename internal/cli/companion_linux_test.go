@@ -47,7 +47,10 @@ func wasMetered(t *testing.T, _ string, r report.Result) {
 	if r.Bridge.Calls == 0 || r.Bridge.Seconds <= 0 || r.Bridge.Seconds > r.Seconds || len(r.Frames) == 0 {
 		t.Errorf("the bridge's traffic is %+v in %v s, with frames %v", r.Bridge, r.Seconds, r.Frames)
 	}
-	wantText(t, readFile(t, r.Dir, "report.html"), "round trips to the bridge took")
+	page := readFile(t, r.Dir, "report.html")
+	if wantText(t, page, "round trips to the bridge took"); strings.Contains(page, `"part">bridge<`) {
+		t.Error("the page gives the bridge a second share")
+	}
 }
 
 func TestBridgeBesideADesktop(t *testing.T) {

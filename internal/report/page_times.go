@@ -93,6 +93,7 @@ func newPageTimes(run event.Run, rows []caseRow) pageTimes {
 	return t
 }
 
+// accounts has no row for the bridge, whose calls fall in every account: see [bridgeShare].
 func accounts(run event.Run) []account {
 	var (
 		sum    event.Split
@@ -104,7 +105,7 @@ func accounts(run event.Run) []account {
 		for i := range c.Results {
 			t, h := c.Results[i].Time, c.Results[i].Harness
 			sum = event.Split{Product: sum.Product + t.Product, Waits: sum.Waits + t.Waits, Harness: sum.Harness + t.Harness, Recovery: sum.Recovery + t.Recovery}
-			chores = event.Chores{Capture: chores.Capture + h.Capture, Search: chores.Search + h.Search, Input: chores.Input + h.Input, Bridge: chores.Bridge + h.Bridge}
+			chores = event.Chores{Capture: chores.Capture + h.Capture, Search: chores.Search + h.Search, Input: chores.Input + h.Input}
 		}
 	}
 	book := func(name string, part bool, d time.Duration) account {
@@ -112,8 +113,8 @@ func accounts(run event.Run) []account {
 	}
 	return []account{
 		book("Product", false, sum.Product), book("Waits", false, sum.Waits), book("Harness", false, sum.Harness),
-		book("capture", true, chores.Capture), book("search", true, chores.Search), book("input", true, chores.Input), book("bridge", true, chores.Bridge),
-		book("the rest", true, max(0, sum.Harness-chores.Capture-chores.Search-chores.Input-chores.Bridge)),
+		book("capture", true, chores.Capture), book("search", true, chores.Search), book("input", true, chores.Input),
+		book("the rest", true, max(0, sum.Harness-chores.Capture-chores.Search-chores.Input)),
 		book("Recovery", false, sum.Recovery), book("Set-up", false, setup),
 	}
 }
