@@ -98,7 +98,9 @@ func overPort(dev device.Device, port int, open func(Dial) *talk) Way {
 			return nil, fmt.Errorf("something already listens on port %d, and would be taken for the game: end it, or give the bridge another port", port)
 		}
 		t := open(dial)
-		t.env = []string{wire.EnvFolder + "="}
+		if !isRemote { // only a game on this machine inherits the variable
+			t.env = []string{wire.EnvFolder + "="}
+		}
 		return t, nil
 	}
 }

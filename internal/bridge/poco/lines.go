@@ -13,10 +13,10 @@ const (
 )
 
 // OwnLines match the whole lines that the SDK prints when all is well. What it
-// says of its own failures is left in the log.
+// says of its own failures is left in the log, and so is what a game might well print too.
 var OwnLines = []*regexp.Regexp{
 	lines(unityTime,
-		`Tcp server started and listening at \d+`, `start server`,
+		`Tcp server started and listening at \d+`,
 		`TCP client `+endpoint+` has (?:dis)?connected\.`, `Client : `+endpoint+` --> \d+`,
 		// The stack that Unity prints under each of those.
 		`(?:PocoManager|TcpServer\.AsyncTcpServer):\w+ ?\(.*`,
@@ -29,13 +29,13 @@ var OwnLines = []*regexp.Regexp{
 		// Lua
 		`\[poco\] (?:server listens on tcp://\S+|new client accepted\s.*|client disconnect)`,
 		// JavaScript and Creator, which also echo each request and reply
-		`try starting wss\.\.`, `server booted!`, `connection gone!`,
+		`try starting wss\.\.`, `JS: (?:server booted!|connection gone!|\[object Object\])`,
 		`Network on(?:ServerUp|Connection|Message|Disconnection)\.\.\.`,
-		`\{\s*(?:"jsonrpc":"2\.0",)?"?id"?: ?["']`+idPrefix+`\d+["'].*`, `\[object Object\]`,
+		`\{\s*(?:"jsonrpc":"2\.0",)?"?id"?: ?["']`+idPrefix+`\d+["'].*`,
 		// C++, for each node of a debug build
 		`enter create other thread`, `childrenCount:\d+`, `nodename:: .*`, `rotation[XY]: `+float,
 		`(?:pos|Size|scale|skew|anchorPoint): `+float+`, `+float, `x: `+float+`, y:`+float+`, z:`+float,
-		`zOrders: global: `+float+`, local: `+float, `visible: [01]`, `tag: -?\d+`, `-{43}`,
+		`zOrders: global: `+float+`, local: `+float, `-{43}`,
 		`type: (?:Unknown|Layer|LayerColor|MenuItem|Scene|AtlasNode|Label|LabelTTF|LableBMFont|Sprite|SpriteBatchNode|Scale9Sprite|`+
 			`Guide|GuideTouchNode|Slider|ProgressTimer|ClippingNode|TextField|Image|Button|Control)`),
 }

@@ -20,6 +20,7 @@ System.Threading._ThreadPoolWaitCallback:PerformWaitCallback()
 [2027.01.05-21.00.00:000][  0]PocoLog: Warning: Poco SDK module loaded.
 [LUA-print] [poco] new client accepted	127.0.0.1	nil
 JS: Network onMessage...
+JS: connection gone!
 JS: {"jsonrpc":"2.0","id":"midwatch-3","method":"Dump","params":[false]}
 {"id":"midwatch-3","jsonrpc":"2.0","result":{"name":"<- Purchase Error"}}
 cocos2d: nodename:: Purchase
@@ -36,6 +37,10 @@ Tcp server bind to port 5001 Failed!
 JS: {"jsonrpc":"2.0","id":"7","method":"Purchase"}
 [LUA-print] LUA ERROR: poco/poco_manager.lua:12: attempt to index nil
 type: Purchase
+tag: 3
+visible: 1
+start server
+connection gone!
 pos: 3, 4`,
 	} {
 		for line := range strings.SplitSeq(text, "\n") {
