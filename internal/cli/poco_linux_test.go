@@ -88,7 +88,7 @@ targets: {pay: {widget: Shop/Pay}, offer: ` + c.popup + `}
 popups: [{see: offer, steps: [{tap: offer}]}]
 cases: [{id: buy, steps: [{tap: pay}, {expect: {rpc: Buy}}]}]`,
 			}}
-			s.stage.needs(t)
+			s.needs(t)
 			dir := s.write(t)
 			var dumps atomic.Int32
 			sdk := &pocosdk.Server{
