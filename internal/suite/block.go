@@ -22,7 +22,8 @@ type outline struct {
 	exit     *Position // an expected exit that no restart follows
 	restarts bool      // on every path
 
-	caseBound *Step // the first step that has no place in a popup
+	caseBound  *Step // the first step that has no place in a popup
+	unloopable *Step // and in an [Until]
 }
 
 // then returns the outline of a followed by b, and reports an input to a game that has ended.
@@ -33,6 +34,7 @@ func (l *loader) then(a, b outline) outline {
 	a.count += b.count
 	a.depth = max(a.depth, b.depth)
 	a.caseBound = cmp.Or(a.caseBound, b.caseBound)
+	a.unloopable = cmp.Or(a.unloopable, b.unloopable)
 	if a.input == nil && !a.restarts {
 		a.input = b.input
 	}
@@ -46,6 +48,9 @@ func (l *loader) then(a, b outline) outline {
 func (l *loader) block(n *node) block {
 	var b block
 	for _, item := range l.list(n, "steps") {
+		if len(l.call.values) > 0 && !l.spend(stepBytes) {
+			break
+		}
 		step, o := l.step(item)
 		b.steps, b.outline = append(b.steps, step), l.then(b.outline, o)
 		// Each count starts again once reported, so the blocks around this one do not repeat the mistake.
@@ -74,6 +79,7 @@ func (l *loader) body(n *node) block {
 }
 
 func (l *loader) step(n *node) (step Step, o outline) {
+	l.probe.noteStep(n)
 	if len(n.entries) == 0 {
 		l.mismatch(n, "a step", "Write a verb, a colon, a space and a value, such as `tap: start` or `restart: true`.")
 	}
@@ -105,9 +111,13 @@ func (o outline) with(step Step) outline {
 	if caseBound(step) != "" {
 		o.caseBound = new(step)
 	}
+	if unloopable(step) {
+		o.unloopable = new(step)
+	}
 	switch action := step.Action.(type) {
 	case Repeat:
 		return o
+	case Run: // it needs no game
 	case Restart:
 		o.restarts = true
 	case Expect:
@@ -123,39 +133,45 @@ func (o outline) with(step Step) outline {
 	return o
 }
 
-// A routine is read once, when it is first needed.
+// A routine is read once for each set of arguments, when it is first needed.
 type routine struct {
-	node *node
-	body *block
+	node   *node
+	args   []string
+	bodies map[string]block
 }
 
 func (l *loader) declareRoutines(n *node) {
 	entries := l.named(n, "open-shop: [{tap: bag}]")
 	for _, e := range entries {
-		l.routines[e.key.text] = &routine{node: e.value}
+		l.routines[e.key.text] = l.declare(e.value)
 	}
 	for _, e := range entries {
-		l.routine(e.key, e.key.text)
+		if len(l.routines[e.key.text].args) == 0 {
+			l.routine(e.key, e.key.text, nil)
+		}
 	}
 }
 
-func (l *loader) routine(n *node, name string) block {
+func (l *loader) routine(n *node, name string, with *node) block {
 	r := l.routines[name]
 	switch loop := slices.Index(l.calling, name); {
 	case r == nil:
 		l.undeclared(n, "routine", maps.Keys(l.routines), "Declare it under `routines`.")
-	case r.body != nil:
-		return *r.body
 	case loop >= 0:
 		l.fail(n.Position, fmt.Sprintf("the routine %s calls itself: %s calls %s", n, strings.Join(l.calling[loop:], " calls "), name),
 			"Use `repeat` to run steps again.")
 	case len(l.calling) > maxNesting:
 		l.tooDeep(n.Position)
 	default:
-		l.calling = append(l.calling, name)
-		r.body = new(l.body(r.node))
-		l.calling = l.calling[:len(l.calling)-1]
-		return *r.body
+		c, whole := l.arguments(n, with, r)
+		key := fmt.Sprintf("%q %q", c.values, l.scope.Only)
+		if _, read := r.bodies[key]; whole && !read {
+			outer := l.call
+			l.calling, l.call = append(l.calling, name), c
+			r.bodies[key] = l.body(r.node)
+			l.calling, l.call = l.calling[:len(l.calling)-1], outer
+		}
+		return r.bodies[key]
 	}
 	return block{}
 }

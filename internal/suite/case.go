@@ -17,14 +17,18 @@ const caseFolder = "cases"
 
 func (l *loader) caseFiles() {
 	for _, name := range l.yamlFiles(caseFolder) {
-		switch root := l.parseFile(name); {
-		case root.get("cases") != nil:
-			l.fields(root, "a file of cases", field{"cases", required, l.cases})
-		case root.kind == mappingNode:
-			l.oneCase(root)
-		default:
-			l.cases(root)
-		}
+		l.caseFile(l.parseFile(name))
+	}
+}
+
+func (l *loader) caseFile(root *node) {
+	switch {
+	case root.get("cases") != nil:
+		l.fields(root, "a file of cases", field{"cases", required, l.cases})
+	case root.kind == mappingNode:
+		l.oneCase(root)
+	default:
+		l.cases(root)
 	}
 }
 
@@ -59,17 +63,22 @@ func (l *loader) cases(n *node) {
 
 func (l *loader) oneCase(n *node) {
 	c := &Case{Position: n.Position}
-	var body block
+	var body, finally block
 	l.fields(n, "a case",
 		field{"id", required, into(&c.ID, l.caseID)},
 		field{"title", optional, into(&c.Title, l.label)},
 		field{"tags", optional, into(&c.Tags, l.tags)},
 		field{"at", optional, into(&c.At, l.screen)},
+		field{"only", optional, into(&c.Only, l.only)},
+		field{"cycles", optional, into(&c.First, l.firstOnly)},
+		field{"limits", optional, into(&c.Limits, l.caseLimits)},
+		field{"popups", optional, into(&c.Except, l.exceptions)},
 		field{"steps", optional, into(&body, l.block)},
+		field{"finally", optional, into(&finally, l.body)},
 		field{"skip", optional, into(&c.Skip, l.excuse)},
 		field{"na", optional, into(&c.NA, l.excuse)},
 	)
-	c.Steps = body.steps
+	c.Steps, c.Finally = body.steps, finally.steps
 	if c.Skip != "" && c.NA != "" {
 		l.fail(n.get("na").Position, `a case has both "skip" and "na"`, "Keep skip for a case that should run one day, or na for one that is out of scope.")
 	}
@@ -77,7 +86,11 @@ func (l *loader) oneCase(n *node) {
 		if n.get("at") != nil {
 			l.chain = outline{}
 		}
-		l.chain = l.then(outline{exit: l.chain.exit}, body.outline)
+		// Cases for different platforms never meet, so what one ends with binds no other.
+		if l.chain = l.then(outline{exit: l.chain.exit}, body.outline); len(c.Only) > 0 {
+			l.chain = outline{}
+		}
+		l.chain = l.then(l.chain, finally.outline)
 	}
 	l.suite.Cases, l.suite.written.cases = append(l.suite.Cases, c), append(l.suite.written.cases, n)
 }

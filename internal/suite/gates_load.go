@@ -28,25 +28,29 @@ func (l *loader) loadBounds(n *node) (bounds []event.LoadBound) {
 	if l.bounded(n, "load: {CASE-ID: 5s}"); len(entries) == 0 {
 		return nil
 	}
-	ids := l.allCaseIDs()
 	for _, e := range entries {
 		id := l.name(e.key)
-		if _, known := ids[id]; !known && id != "" {
-			l.undeclared(e.key, "case", maps.Keys(ids), "The keys of the load gate are the ids of cases.")
+		if id != "" {
+			l.gated = append(l.gated, gatedCase{id, e.key})
 		}
 		bounds = append(bounds, event.LoadBound{Case: id, Most: l.duration(e.value)})
 	}
 	return bounds
 }
 
-// allCaseIDs looks ahead into the case files, which are read after the suite
-// file. Their mistakes are reported then.
-func (l *loader) allCaseIDs() map[string]Position {
-	ahead := newLoader(l.suite.Dir, Options{Lookup: l.lookup})
-	ahead.blind = true
-	ahead.caseFiles()
-	maps.Copy(ahead.ids, l.ids)
-	return ahead.ids
+// A gatedCase is a case that the load gate names.
+type gatedCase struct {
+	id   string
+	node *node
+}
+
+// checkGatedCases comes after the case files, which are read after the suite file.
+func (l *loader) checkGatedCases() {
+	for _, c := range l.gated {
+		if _, known := l.ids[c.id]; !known {
+			l.undeclared(c.node, "case", maps.Keys(l.ids), "The keys of the load gate are the ids of cases.")
+		}
+	}
 }
 
 // bounded reports a gate that is written with nothing in it, and so could never break.

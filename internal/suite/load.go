@@ -36,9 +36,11 @@ func Load(path string, opts Options) (*Suite, error) {
 	l.blind = root.kind != mappingNode
 	l.settings(root)
 	l.caseFiles()
+	l.checkGatedCases()
 	if len(l.suite.Cases) == 0 && len(l.problems) == 0 {
 		l.fail(root.Position, "the suite has no cases", "List them under `cases:`, or in files such as cases/shop.yaml.")
 	}
+	l.abilities()
 	l.loadImages()
 
 	if len(l.problems) > 0 {
@@ -58,6 +60,7 @@ type loader struct {
 	lookup   func(string) (string, bool)
 	problems problemSet
 	hash     hash.Hash
+	probe    *probe // nil unless a schema is being made
 
 	// blind is set when the suite file cannot be read. The case files are still
 	// checked, but not against the names that it would have declared.
@@ -68,9 +71,13 @@ type loader struct {
 	targets    map[string]*Target
 	screens    map[string]*Screen
 	routines   map[string]*routine
+	call       call     // of the innermost routine that is being read
+	callBytes  int      // spent on routines with arguments
+	scope      Scope    // of the case that is being read
 	calling    []string // the routines that are being read, outermost first
 	chain      outline  // of the last case that runs, after those that it follows on from
 	ids        map[string]Position
+	gated      []gatedCase
 	patterns   map[string]*regexp.Regexp
 	logKeys    map[string]bool // the patterns under log that are written, even if wrongly
 	hidden     []string        // the secrets' values
@@ -110,6 +117,9 @@ func newLoader(dir string, opts Options) *loader {
 }
 
 func (l *loader) fail(at Position, message, remedy string) {
+	if len(l.call.values) > 0 {
+		message += ", with the arguments at " + l.call.at.String()
+	}
 	if !l.full() {
 		l.problems.add(at, message, remedy)
 	}

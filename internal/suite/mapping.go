@@ -30,6 +30,7 @@ func into[T any](place *T, read func(*node) T) func(*node) {
 // fields reads a mapping by its key table. The keys are read in the table's
 // order, so a later one may rely on an earlier one.
 func (l *loader) fields(n *node, what string, table ...field) {
+	l.probe.noteTable(n, what, table)
 	keys := func(needs ...need) (names []string) {
 		for _, f := range table {
 			if slices.Contains(needs, f.need) {

@@ -56,6 +56,7 @@ func (l *loader) label(n *node) string {
 
 // parsed reads a scalar through parse, which reports whether it is valid.
 func parsed[T any](l *loader, n *node, want, remedy string, parse func(string) (T, bool)) (value T, ok bool) {
+	noteSyntax(l.probe, n, want, remedy, parse)
 	if n.kind != scalarNode {
 		l.mismatch(n, want, remedy)
 		return value, false
@@ -78,6 +79,7 @@ func oneOf[T ~string](l *loader, n *node, want string, choices ...T) T {
 	for _, c := range choices {
 		words = append(words, string(c))
 	}
+	l.probe.noteWords(n, words)
 	choice, _ := parsed(l, n, want, "Write one of "+strings.Join(words, ", ")+".", func(text string) (T, bool) {
 		return T(text), slices.Contains(words, text)
 	})
@@ -86,6 +88,7 @@ func oneOf[T ~string](l *loader, n *node, want string, choices ...T) T {
 
 // integer reads a decimal number from low to high.
 func (l *loader) integer(n *node, low, high int) (int, bool) {
+	l.probe.noteSpan(n, low, high)
 	remedy := fmt.Sprintf("Write one from %d to %d.", low, high)
 	if high == math.MaxInt {
 		remedy = fmt.Sprintf("Write one that is %d or more.", low)

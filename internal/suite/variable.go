@@ -31,6 +31,7 @@ func showBraces(text string) string {
 // expand returns a scalar with each ${NAME} replaced by quote(value), and
 // whether that worked.
 func (l *loader) expand(n *node, quote func(string) string) (string, bool) {
+	l.probe.noteText(n)
 	if n.kind != scalarNode {
 		l.mismatch(n, "a single value", "If it is text that holds brackets or a colon, put it in 'single quotes'.")
 		return "", false
@@ -57,6 +58,12 @@ func (l *loader) expand(n *node, quote func(string) string) (string, bool) {
 }
 
 func (l *loader) variable(n *node, name string) (string, bool) {
+	if value, given := l.call.values[name]; given {
+		if !l.spend(len(value)) {
+			return "", false
+		}
+		return value, true
+	}
 	value, set := l.lookup(name)
 	if !set {
 		l.fail(n.Position, fmt.Sprintf("${%s} is not set", name), fmt.Sprintf("Pass --set %s=VALUE, or set %[1]s in the environment.", name))
