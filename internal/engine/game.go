@@ -34,13 +34,15 @@ type Action int
 
 // The actions, with the fields of [Input] that each sets.
 const (
-	Move    Action = iota // At
-	Press                 // At
-	Release               // At
-	Wheel                 // At, By
-	KeyDown               // Key; Escape arrives as device.Back
-	KeyUp                 // Key
-	Typed                 // Text
+	Move        Action = iota // At
+	Press                     // At
+	Release                   // At
+	Wheel                     // At, By
+	KeyDown                   // Key; Escape arrives as device.Back
+	KeyUp                     // Key
+	Typed                     // Text
+	FocusLost                 // nothing: the game has gone to the background
+	FocusGained               // nothing: it is back
 )
 
 // An Input is one thing that the player did.

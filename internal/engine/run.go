@@ -55,6 +55,7 @@ type loop struct {
 	ticks  <-chan time.Time
 	frames int64
 	quit   bool
+	away   bool // it has lost the focus
 
 	beside func() error // serves a bridge beside the window, or is nil
 	broken error        // why that has ended the game
@@ -65,6 +66,12 @@ func (l *loop) step(events []wire.Event) {
 	var inputs []Input
 	for _, e := range events {
 		action, _ := actionOf(e.Kind)
+		if action == FocusLost || action == FocusGained {
+			if l.away == (action == FocusLost) {
+				continue // a game starts with the focus, and hears only of changes
+			}
+			l.away = !l.away
+		}
 		if e.Key == "escape" {
 			e.Key = device.Back
 		}
@@ -96,6 +103,10 @@ func actionOf(kind wire.Kind) (action Action, known bool) {
 		return KeyUp, true
 	case wire.Text:
 		return Typed, true
+	case wire.Blur:
+		return FocusLost, true
+	case wire.Focus:
+		return FocusGained, true
 	}
 	return 0, false
 }

@@ -95,6 +95,8 @@ const (
 	KeyDown Kind = "keydown" // Key
 	KeyUp   Kind = "keyup"   // Key
 	Text    Kind = "text"    // Text
+	Blur    Kind = "blur"    // nothing: the game goes to the background. A bridge may refuse it.
+	Focus   Kind = "focus"   // nothing: it comes back. Likewise.
 )
 
 // An Event is one thing that a player does. Its numbers are written even when

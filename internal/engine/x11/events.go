@@ -77,7 +77,10 @@ func (w *Window) translate(event xgb.Event, keys *keyboard) ([]wire.Event, error
 	case xproto.KeyReleaseEvent:
 		return keys.release(e.Detail), nil
 	case xproto.FocusOutEvent:
-		return keys.releaseAll(), nil // their releases will go to another window
+		// The releases of held keys will go to another window.
+		return append(keys.releaseAll(), focusChange(wire.Blur, xproto.FocusInEvent(e))...), nil
+	case xproto.FocusInEvent:
+		return focusChange(wire.Focus, e), nil
 	case xproto.MappingNotifyEvent:
 		if err := keys.load(); err != nil {
 			return nil, fmt.Errorf("reading the keyboard's layout: %w", err)
@@ -88,6 +91,14 @@ func (w *Window) translate(event xgb.Event, keys *keyboard) ([]wire.Event, error
 		return nil, w.message(e)
 	}
 	return nil, nil
+}
+
+// focusChange leaves out what the server tells of grabs and of the pointer.
+func focusChange(kind wire.Kind, e xproto.FocusInEvent) []wire.Event {
+	if e.Mode == xproto.NotifyModeGrab || e.Mode == xproto.NotifyModeUngrab || e.Detail == xproto.NotifyDetailPointer {
+		return nil
+	}
+	return []wire.Event{{Kind: kind}}
 }
 
 func (w *Window) message(e xproto.ClientMessageEvent) error {

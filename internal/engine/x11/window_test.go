@@ -100,7 +100,7 @@ func (d *desk) pollUntil(done func([]wire.Event) bool) (all []wire.Event, err er
 	for ; err == nil && !done(all); time.Sleep(time.Millisecond) {
 		var events []wire.Event
 		events, err = d.Poll()
-		all = append(all, events...)
+		all = append(all, slices.DeleteFunc(events, func(e wire.Event) bool { return e.Kind == wire.Blur || e.Kind == wire.Focus })...)
 	}
 	return all, err
 }

@@ -109,6 +109,10 @@ func (g *game) take(in engine.Input) {
 	case engine.KeyUp:
 		fmt.Println("keyup", in.Key)
 		delete(g.keys, in.Key)
+	case engine.FocusLost:
+		fmt.Println("blur")
+	case engine.FocusGained:
+		fmt.Println("focus")
 	case engine.Typed:
 		fmt.Printf("typed %q\n", in.Text)
 	}
