@@ -24,6 +24,7 @@ func (l *loader) platforms(n *node) {
 			bridge,
 			field{"android", either, into(&p.Android, l.android)},
 			field{"logs", optional, func(n *node) { p.Logs = l.logs(n, p) }},
+			field{"actions", optional, into(&p.Actions, l.actions)},
 			field{"hooks", optional, into(&p.Hooks, l.hooks)},
 		)
 		l.suite.Platforms = append(l.suite.Platforms, p)

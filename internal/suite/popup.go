@@ -7,6 +7,7 @@ func (l *loader) popups(n *node) {
 		p := &Popup{Position: item.Position}
 		var b block
 		l.fields(item, "a popup",
+			field{"id", optional, into(&p.ID, l.popupID)},
 			field{"see", required, into(&p.See, l.visible)},
 			field{"steps", required, into(&b, l.body)},
 		)
@@ -23,7 +24,7 @@ func (l *loader) popups(n *node) {
 // or returns "" if nothing does.
 func caseBound(step Step) string {
 	switch action := step.Action.(type) {
-	case Forbid, Restart:
+	case Forbid, Run, Background, Grip, Restart:
 		return "`" + step.Verb + "`"
 	case Expect:
 		if action.Exit != nil {

@@ -22,6 +22,8 @@ type Tap struct {
 	Target *Target
 	For    time.Duration
 	Once   bool // never repeated
+	// Optional is set on the one step of an [If] that is written as a tap.
+	Optional bool
 }
 
 // Swipe drags from one target to another or, if To is nil, by a distance.
@@ -90,6 +92,7 @@ type Repeat struct {
 type If struct {
 	See   *Target
 	Steps []Step
+	Tap   bool // it is an optional tap
 }
 
 // Restart ends the game and launches it again.
@@ -112,7 +115,7 @@ func (Restart) action()  {}
 // Opens reports whether the step opens a window: it is an input or a launch.
 func (s Step) Opens() bool {
 	switch s.Action.(type) {
-	case Tap, Swipe, Scroll, Key, Type, Restart:
+	case Tap, Swipe, Scroll, Key, Type, Run, Background, Grip, Restart:
 		return true
 	default:
 		return false
@@ -129,12 +132,18 @@ func (s Step) targets() []*Target {
 			return []*Target{a.From}
 		}
 		return []*Target{a.From, a.To}
+	case Grip:
+		return []*Target{a.Target}
 	case Scroll:
 		return []*Target{a.Target}
 	case See:
 		return []*Target{a.Target}
 	case If:
 		return []*Target{a.See}
+	case Until:
+		if a.See != nil {
+			return []*Target{a.See.Target}
+		}
 	}
 	return nil
 }

@@ -57,6 +57,8 @@ type Platform struct {
 	// starts with "~/" is kept so: it lies in the game's home folder.
 	Logs  []string
 	Hooks map[Hook][]string // a command for each that is set
+	// Actions holds the command of each name that `run` may use.
+	Actions map[string][]string
 }
 
 // A Hook is a moment at which a platform's own command runs.
@@ -145,6 +147,7 @@ type Screen struct {
 // A Popup is closed whenever it shows. Its steps hold no forbid or restart,
 // and no expect with exit or since.
 type Popup struct {
+	ID       string // may be empty
 	Position Position
 	See      *Target
 	Steps    []Step
@@ -154,6 +157,7 @@ type Popup struct {
 // scope, it is not automated yet.
 type Case struct {
 	Position
+	Scope
 	ID    string
 	Title string
 	Tags  []string
@@ -161,6 +165,8 @@ type Case struct {
 	Skip  string  // why it is skipped
 	NA    string  // why it is out of scope
 	Steps []Step
+	// Finally cleans up after Steps, however they ended.
+	Finally []Step
 }
 
 // Limits bound every wait.

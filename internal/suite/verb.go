@@ -19,8 +19,8 @@ type verb struct {
 
 func (l *loader) verbTable() []verb {
 	return []verb{
-		{"tap", simple(l.tap)},
-		{"hold", simple(l.hold)},
+		{"tap", l.tapStep},
+		{"hold", l.hold},
 		{"swipe", simple(l.swipe)},
 		{"scroll", simple(l.scroll)},
 		{"key", simple(l.key)},
@@ -34,6 +34,8 @@ func (l *loader) verbTable() []verb {
 		{"do", l.do},
 		{"repeat", l.repeat},
 		{"if", l.ifSeen},
+		{"run", simple(func(n *node) Run { return Run{l.name(n)} })},
+		{"background", simple(func(n *node) Background { return Background{l.duration(n)} })},
 		{"restart", simple(l.restart)},
 	}
 }
@@ -55,14 +57,7 @@ func (l *loader) tap(n *node) (t Tap) {
 	l.shortOrFields(n, "tap",
 		field{"target", required, into(&t.Target, l.target)},
 		field{"once", optional, into(&t.Once, l.boolean)},
-	)
-	return t
-}
-
-func (l *loader) hold(n *node) (t Tap) {
-	l.fields(n, "hold",
-		field{"target", required, into(&t.Target, l.target)},
-		field{"for", required, into(&t.For, l.duration)},
+		field{"optional", optional, into(&t.Optional, l.boolean)},
 	)
 	return t
 }
@@ -168,19 +163,34 @@ func (l *loader) forbid(n *node) (f Forbid) {
 
 func (l *loader) do(n *node) (Action, outline) {
 	var b block
-	if name := l.name(n); name != "" {
-		b = l.routine(n, name)
-	}
+	l.shortOrFields(n, "do",
+		field{"routine", required, func(value *node) {
+			if name := l.name(value); name != "" {
+				b = l.routine(value, name, n.get("with"))
+			}
+		}},
+		field{"with", optional, func(*node) {}}, // read with the routine
+	)
 	return Repeat{Times: 1, Steps: b.steps}, b.outline
 }
 
 func (l *loader) repeat(n *node) (Action, outline) {
 	var times int
+	var until Until
+	var within time.Duration
 	var b block
 	l.fields(n, "repeat",
-		field{"times", required, into(&times, l.between(1, maxSteps))},
+		field{"times", either, into(&times, l.between(1, maxSteps))},
+		field{"until", either, into(&until, l.condition)},
+		field{"within", optional, into(&within, l.duration)},
 		field{"steps", required, into(&b, l.body)},
 	)
+	if n.get("until") != nil {
+		return l.loop(until, within, b)
+	}
+	if within > 0 {
+		l.fail(n.get("within").Position, "`within` bounds a repeat with `until`, and this one has none", "Remove it, or write `until` in place of `times`.")
+	}
 	if times > 1 {
 		l.then(b.outline, b.outline) // the second round follows the first
 	}

@@ -3,7 +3,7 @@ package suite
 import "iter"
 
 // Unroll returns the steps in the order in which they run, with routines and
-// repeats written out. The steps inside an [If] stay inside it. The loader
+// repeats written out. The steps inside an [If] or an [Until] stay inside it. The loader
 // bounds the length.
 func Unroll(steps []Step) []Step {
 	var out []Step
@@ -33,6 +33,8 @@ func walk(steps []Step, yield func(Step) bool) bool {
 		switch action := step.Action.(type) {
 		case Repeat:
 			more = walk(action.Steps, yield) && (action.Times == 1 || walk(action.Steps, yield))
+		case Until:
+			more = yield(step) && walk(action.Steps, yield) && walk(action.Steps, yield)
 		case If:
 			more = yield(step) && walk(action.Steps, yield)
 		default:
@@ -55,7 +57,7 @@ func (s *Suite) Steps() iter.Seq[Step] {
 		all = append(all, popup.Steps...)
 	}
 	for _, c := range s.Cases {
-		all = append(all, c.Steps...)
+		all = append(append(all, c.Steps...), c.Finally...)
 	}
 	return Walk(all)
 }
