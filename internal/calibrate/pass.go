@@ -112,7 +112,9 @@ func (p *Pass) End(run event.Run) (Result, error) {
 			case event.AnchorMatched:
 				passed[id] = true
 			case event.ScreenOnly, event.ScreenDiffers, event.Skipped, event.NotAutomated, event.NotApplicable:
-				outside[id], lines = true, append(lines, p.line("outside", "case", id, "reason", string(r.Reason)))
+				if r.Reason != event.NotApplicable || cycle.N == 1 { // one that runs once is NA later on
+					outside[id], lines = true, append(lines, p.line("outside", "case", id, "reason", string(r.Reason)))
+				}
 			case event.Interrupted, event.RunCutShort, event.StateLost: // never tried, so there is nothing to diagnose
 			default:
 				fail(id, r.Reason, r.Detail)
@@ -155,6 +157,8 @@ func anyExpect(steps []suite.Step) bool {
 			return true
 		case suite.If:
 			return anyExpect(a.Steps)
+		case suite.Until:
+			return a.Expect != nil || anyExpect(a.Steps)
 		case suite.Repeat:
 			return anyExpect(a.Steps)
 		}

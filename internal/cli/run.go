@@ -105,6 +105,7 @@ func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
 	if err := errors.Join(platformErr, err); err != nil {
 		return nil, err
 	}
+	cases = suite.OnPlatform(cases, platform.Name)
 	if f.resume {
 		f.orders.Plan = f.replan(f.orders.Plan, time.Now())
 	} else {

@@ -98,8 +98,14 @@ func describeStep(step suite.Step) (object string, prior float64) {
 		return a.Target.Name, stepGuess
 	case suite.If:
 		return a.See.Name, stepGuess
+	case suite.Until:
+		return "until", stepGuess * float64(1+len(a.Steps))
 	case suite.Snapshot:
 		return a.Name, stepGuess
+	case suite.Run:
+		return a.Name, stepGuess
+	case suite.Grip:
+		return a.Target.Name, stepGuess
 	case suite.Wait:
 		return "", 0
 	case suite.Forbid:
@@ -121,6 +127,10 @@ func stated(step suite.Step) (d time.Duration) {
 	case suite.Key:
 		return a.For
 	case suite.Wait:
+		return a.For
+	case suite.Background:
+		return a.For
+	case suite.LetGo:
 		return a.For
 	case suite.If:
 		for _, inner := range suite.Unroll(a.Steps) {

@@ -16,6 +16,7 @@ import (
 // play runs a case from its first step, with the game where it begins.
 func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, fault event.Reason) {
 	c.remark("case " + cs.ID)
+	defer c.limit(cs)()
 	c.falseStarts = 0
 	t := &turn{cycle: c, owner: verdict.Owner{Cycle: c.n, Case: cs.ID}}
 	f := t.run(ctx, cs.Steps)

@@ -24,7 +24,9 @@ type cycle struct {
 
 	begun       bool // the rig has been set up
 	launched    bool
-	playing     bool // a case is under way
+	playing     bool           // a case is under way
+	except      []*suite.Popup // left open for the case at hand
+	cleaning    bool           // its finally steps are, and its result is not in the record yet
 	falseStarts int
 	marred      bool             // a case has been FAIL or BLOCKED
 	popups      int              // closed since the last verdict
@@ -63,7 +65,10 @@ func (c *cycle) take(ctx context.Context, cs *suite.Case) {
 	if endsGame(cs.Steps) {
 		c.saveFrames(ctx)
 	}
+	c.except = cs.Except
 	result, fault := c.attempt(ctx, cs)
+	c.except = nil
+	c.debut.note(c.n, result)
 	result.Popups, c.popups = c.popups, 0
 	c.remark(fmt.Sprintf("case %s: %s %s", result.Case, result.Verdict(), result.Reason))
 	c.Evidence.Flush()
@@ -109,7 +114,8 @@ func (c *cycle) attempt(ctx context.Context, cs *suite.Case) (result event.Resul
 		c.witness.warnings.during(cs.ID)
 		c.playing = true
 		defer func() { c.playing = false }()
-		return c.play(ctx, cs)
+		result, fault = c.play(ctx, cs)
+		return c.cleanUp(cs, result, fault)
 	}
 	result, c.lost = resultOf(cs, *f), fmt.Sprintf("case %s did not run (%s)", cs.ID, f.Reason)
 	c.keepScreen(ctx, &result)
@@ -172,6 +178,9 @@ func (c *cycle) abandon(at string, why event.Reason) {
 }
 
 func (c *cycle) amend(ctx context.Context) {
+	if c.cleaning {
+		return
+	}
 	for _, a := range ask(c.witness, (*verdict.Ledger).Amendments) {
 		c.emit(ctx, a)
 	}

@@ -29,6 +29,8 @@ func (c *cycle) excuse(cs *suite.Case) *verdict.Finding {
 	switch f := standingExcuse(cs, c.locates()); {
 	case f != nil:
 		return f
+	case cs.First && c.debut[cs.ID] > 0:
+		return c.debut.excuse(cs)
 	case c.night.Err() != nil:
 		return verdict.Findingf(event.RunCutShort, "The run ended before this case began.")
 	case c.abandoned != "":
@@ -50,7 +52,7 @@ func sendsInput(steps []suite.Step) bool {
 // unmappedTarget returns a target that the case or its route needs and that
 // cannot be found in any way (rule 8).
 func unmappedTarget(cs *suite.Case, widgets bool) *suite.Target {
-	lists := [][]suite.Step{cs.Steps}
+	lists := [][]suite.Step{cs.Steps, cs.Finally}
 	for s := cs.At; s != nil; s = s.From {
 		if !s.See.VisibleWith(widgets) {
 			return s.See

@@ -45,6 +45,9 @@ func (t *turn) give(ctx context.Context, step suite.Step) error {
 	if err != nil {
 		return err
 	}
+	if t.roundOver(ctx) {
+		return errRoundOver
+	}
 	if err := t.player.Aim(ctx, g.input); err != nil {
 		return t.undelivered(ctx, err)
 	}
@@ -81,6 +84,9 @@ func (t *turn) unobstructed(ctx context.Context, step suite.Step) (gesture, erro
 	for {
 		began := time.Now()
 		g, err := t.gesture(ctx, step)
+		if err == nil && t.loop != nil && t.loop.See != nil && !t.player.LookedSince(began) {
+			t.player.Peek(ctx)
+		}
 		if err != nil || t.aside || len(t.Suite.Popups) == 0 {
 			return g, err
 		}
@@ -104,6 +110,10 @@ func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
 	if err != nil || ctx.Err() != nil { // reading the logs may have raised an alarm
 		return context.Cause(ctx)
 	}
+	if t.claimOver() {
+		t.player.Withdraw()
+		return errRoundOver
+	}
 	if t.aside {
 		if key, ok := g.input.(device.Keystroke); ok && key.Backs() {
 			t.witness.tell(func(l *verdict.Ledger) { l.Cede(time.Now().Add(t.Suite.Limits.React)) })
@@ -118,7 +128,7 @@ func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
 	})
 	t.unseen, t.cover, t.game.tap, t.game.opened = true, nil, tap{}, time.Now()
 	t.player.Untrace()
-	if a, ok := step.Action.(suite.Tap); ok && !a.Once && !g.box.Empty() && !t.NoRecovery {
+	if a, ok := step.Action.(suite.Tap); ok && !a.Once && (t.loop == nil || len(t.claims) > 0) && !g.box.Empty() && !t.NoRecovery {
 		t.game.tap = tap{turn: t, target: a.Target, hold: a.For, first: time.Now()}
 		t.player.Trace(a.Target, g.box)
 	}
@@ -147,7 +157,9 @@ func (t *turn) gesture(ctx context.Context, step suite.Step) (g gesture, err err
 			seen    player.Sighting
 			guessed *verdict.Finding
 		)
-		if err == nil {
+		if tap, ok := step.Action.(suite.Tap); ok && tap.Optional {
+			seen, err = t.locateOptional(ctx, target)
+		} else if err == nil {
 			seen, guessed, err = t.locate(ctx, target)
 		}
 		if g.box = seen.Box; guessed != nil {
@@ -169,6 +181,8 @@ func (t *turn) gesture(ctx context.Context, step suite.Step) (g gesture, err err
 		g.input = swipe
 	case suite.Scroll:
 		g.input = device.Scroll{At: locate(a.Target), By: a.By}
+	case suite.Grip:
+		g.input = device.Grip{At: locate(a.Target)}
 	case suite.Key:
 		g.input = a.Keystroke
 	case suite.Type:

@@ -24,6 +24,7 @@ func (t *turn) locate(ctx context.Context, target *suite.Target) (seen player.Si
 		return seen, nil, miss
 	}
 	defer t.recovering(time.Now())
+	t.steward.heedless = true
 	t.trouble(t.owner.Case, miss, t.steward.began)
 	t.keepFrame(&t.result, string(miss.Reason), true) // as it was before the ladder
 	t.shown = true

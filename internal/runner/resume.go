@@ -23,7 +23,7 @@ func Resume(run event.Run, cases []*suite.Case, now time.Time) []event.Event {
 			for _, r := range last.Results {
 				last.Took += r.Time.Total()
 			}
-			events = append(unplayed(last, cases), event.CycleEnded{Cycle: last.N, Took: last.Took, Abandoned: true})
+			events = append(unplayed(last, cases, debutOf(&run)), event.CycleEnded{Cycle: last.N, Took: last.Took, Abandoned: true})
 		}
 		stopped = last.Started.Add(last.Took)
 	}
@@ -37,13 +37,15 @@ func Resume(run event.Run, cases []*suite.Case, now time.Time) []event.Event {
 		return events
 	case run.Plan.Allows(next, stopped):
 		return append(events, event.RunEnded{At: now, Cut: "it was stopped, and not resumed before its planned end"})
+	case len(leftBehind(run, cases)) > 0:
+		return events // Run cleans up, and ends it
 	default:
 		return append(events, event.RunEnded{At: now})
 	}
 }
 
 // unplayed gives a result to each case that has none in a killed cycle.
-func unplayed(c event.Cycle, cases []*suite.Case) (events []event.Event) {
+func unplayed(c event.Cycle, cases []*suite.Case, played debut) (events []event.Event) {
 	ended := map[string]bool{}
 	for _, r := range c.Results {
 		ended[r.Case] = true
@@ -55,6 +57,8 @@ func unplayed(c event.Cycle, cases []*suite.Case) (events []event.Event) {
 			continue
 		case standing != nil:
 			f = standing
+		case cs.First && played[cs.ID] > 0:
+			f = played.excuse(cs)
 		case cs.ID == c.OpenCase:
 			f = verdict.Findingf(event.Interrupted, "midwatch was killed during this case, or its host went down. If nobody meant that, look in the host's log.")
 		}

@@ -63,9 +63,11 @@ type runner struct {
 	witness *witness
 	game    game
 	atlas   atlas
+	debut   debut
 	album   *snapshot.Album
 	gates   event.Gates
 	frames  stopwatch
+	owed    []string     // clean-up actions that have not worked yet
 	vitals  event.Vitals // as last read
 
 	night   context.Context // the whole run's, for what no case's or cycle's deadline may cut short
@@ -77,7 +79,8 @@ type runner struct {
 // running. What the game or the rig did wrong is in the events; the error is
 // the sink's alone.
 func Run(ctx context.Context, c Config) error {
-	r := &runner{Config: c, player: player.New(c.Rig.Device, c.Suite, c.Evidence.See), atlas: newAtlas()}
+	c.Suite = new(*c.Suite) // its limits change from case to case
+	r := &runner{Config: c, debut: debutOf(c.Resumed), player: player.New(c.Rig.Device, c.Suite, c.Evidence.See), atlas: newAtlas()}
 	r.player.Use(c.Rig.Locator, c.Suite)
 	r.player.ProbeWith(c.Rig.Prober())
 	r.witness = &witness{evidence: c.Evidence, warnings: newWarnings(c.Suite.Log.Format), ledger: verdict.NewLedger(c.Suite), triggers: map[*trigger]bool{}}
@@ -93,6 +96,9 @@ func Run(ctx context.Context, c Config) error {
 	if c.Resumed != nil {
 		first, r.gates = first+len(c.Resumed.Cycles), c.Resumed.Gates
 		r.album.Resume(ctx, *c.Resumed, c.Evidence.Dir())
+		r.Rig.Enter(r.ID, first-1)
+		r.owed = leftBehind(*c.Resumed, c.Cases)
+		_ = r.settleOwed() // the next cycle tries again, and reports it
 	} else {
 		r.emit(ctx, r.started())
 	}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"midwatch/internal/event"
@@ -25,6 +26,7 @@ type steward struct {
 	began    time.Time
 	stall    time.Duration // zero while stillness is no fault
 	confirms bool          // the step waits on the game, so the last tap may be repeated
+	heedless bool          // the step is seen out even if a loop's condition holds
 
 	spared   map[*suite.Target]bool // popups that the case deals with itself
 	closings int
@@ -50,6 +52,9 @@ func (t *turn) attend(ctx context.Context, stall time.Duration) func() {
 func (s *steward) standBy() { s.stall, s.confirms = 0, false }
 
 func (s *steward) tend(wait context.Context) (bool, error) {
+	if !s.heedless && s.roundOver(wait) {
+		return false, errRoundOver
+	}
 	if time.Since(s.searched) >= popupPace {
 		if acted, err := s.closePopups(s.step, true); acted || err != nil {
 			return acted, err
@@ -69,7 +74,7 @@ func (s *steward) tend(wait context.Context) (bool, error) {
 
 // closePopups closes those that the latest frame shows, and any behind them.
 func (s *steward) closePopups(ctx context.Context, waiting bool) (closed bool, err error) {
-	if s.aside || s.NoRecovery || s.player.Frame() == nil {
+	if s.aside || s.NoRecovery || s.player.Gripping() || s.player.Frame() == nil {
 		return false, nil
 	}
 	asks := !waiting || s.unasked && s.mayAsk()
@@ -108,7 +113,7 @@ func (s *steward) popup(ctx context.Context, asks bool) *suite.Popup {
 		s.misled = time.Time{}
 	}
 	for _, p := range s.Suite.Popups {
-		if s.spared[p.See] {
+		if s.spared[p.See] || slices.Contains(s.except, p) {
 			continue
 		}
 		costly := !asks && !s.player.Free(p.See)

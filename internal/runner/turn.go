@@ -24,6 +24,8 @@ type turn struct {
 	claims  []*verdict.Claim // for the expects ahead in this window, in order
 	unseen  bool             // there has been an input since the screen was last waited on
 
+	loop     *loop                  // the one that is running
+	gripped  time.Time              // when the last hold with `during` began
 	steward  *steward               // of the current step
 	watched  map[*suite.Target]bool // what the steps look for themselves
 	answered bool                   // the log has answered one of its inputs
@@ -59,6 +61,7 @@ func (t *turn) run(ctx context.Context, steps []suite.Step) verdict.Finding {
 	defer done()
 
 	stop := t.examine(blame(ctx, t.steps(ctx), event.CaptureFailed))
+	_ = t.player.LetGo(ctx) // only a turn that has already failed still holds
 	t.player.Untrace()
 	t.sync(ctx)
 	f := ask(t.witness, func(l *verdict.Ledger) verdict.Finding { return l.End(stop) })
@@ -79,6 +82,10 @@ func (t *turn) steps(ctx context.Context) error {
 			t.Stepping(t.owner.Case, step)
 		}
 		err := t.step(ctx, step)
+		if errors.Is(err, errRoundOver) {
+			t.cutRound()
+			err = nil
+		}
 		t.result.Steps = append(t.result.Steps, event.Step{Verb: step.Verb, Place: step.Position.String()})
 		t.bounds = append(t.bounds, time.Now())
 		if f, ok := errors.AsType[*verdict.Finding](err); ok && f.Proof == event.ScreenProof {
@@ -140,6 +147,12 @@ func watchedBy(steps []suite.Step) map[*suite.Target]bool {
 			targets[a.Target] = targets[a.Target] || !a.Gone
 		case suite.If:
 			targets[a.See] = true
+		case suite.Until:
+			if a.See != nil && !a.See.Gone {
+				targets[a.See.Target] = true
+			}
+		case suite.Grip:
+			targets[a.Target] = true
 		case suite.Tap:
 			targets[a.Target] = true
 		}
@@ -162,7 +175,7 @@ func (t *turn) step(ctx context.Context, step suite.Step) error {
 	defer t.attend(ctx, t.Suite.Limits.Stall)()
 	switch a := step.Action.(type) {
 	case suite.Expect:
-		t.steward.stall = cmp.Or(a.Stall, t.steward.stall)
+		t.steward.stall, t.steward.heedless = cmp.Or(a.Stall, t.steward.stall), true
 		if a.Widget != nil {
 			return t.expectWidget(ctx, a.Widget.Path)
 		}
@@ -172,11 +185,26 @@ func (t *turn) step(ctx context.Context, step suite.Step) error {
 	case suite.See:
 		return t.see(ctx, a)
 	case suite.If:
+		if a.Tap {
+			return t.tapIfThere(ctx, a)
+		}
 		return t.branch(ctx, a)
+	case suite.Until:
+		return t.until(ctx, step, a)
 	case suite.Snapshot:
 		return t.snapshot(ctx, a)
 	case suite.Wait:
 		return t.wait(ctx, a.For)
+	case suite.Run:
+		return t.runAction(ctx, step, a.Name)
+	case suite.Background:
+		return t.background(ctx, step, a.For)
+	case suite.LetGo:
+		return t.letGo(ctx, a.For)
+	case suite.Grip:
+		err := t.input(ctx, step)
+		t.gripped = time.Now()
+		return err
 	case suite.Restart:
 		return t.restart(ctx)
 	default:

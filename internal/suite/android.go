@@ -61,7 +61,7 @@ func (l *loader) phoneLog(n *node) string {
 
 // typable reports text that one of the suite's platforms cannot type.
 func (l *loader) typable(n *node, text string) {
-	phone := slices.IndexFunc(l.suite.Platforms, func(p Platform) bool { return p.Android != nil })
+	phone := slices.IndexFunc(l.suite.Platforms, func(p Platform) bool { return p.Android != nil && l.scope.covers(p.Name) })
 	if phone >= 0 && strings.ContainsFunc(text, func(r rune) bool { return !android.CanType(r) }) {
 		l.fail(n.Position, fmt.Sprintf("platform %s cannot type this text: without an app installed on it, a phone takes only ASCII", l.suite.Platforms[phone].Name),
 			"Use plain letters, digits and punctuation, or move the case to a suite with no phone.")

@@ -79,6 +79,7 @@ func (l *loader) oneCase(n *node) {
 		field{"na", optional, into(&c.NA, l.excuse)},
 	)
 	c.Steps, c.Finally = body.steps, finally.steps
+	l.scope = Scope{}
 	if c.Skip != "" && c.NA != "" {
 		l.fail(n.get("na").Position, `a case has both "skip" and "na"`, "Keep skip for a case that should run one day, or na for one that is out of scope.")
 	}

@@ -99,7 +99,10 @@ func (s *Suite) Fingerprint(platform string) Fingerprint {
 			add(CasePart+c.ID, without(w.cases[i], "title", "tags"), before...)
 		}
 		if c.runs() {
-			before, order.items = []string{CasePart + c.ID}, append(order.items, w.cases[i].get("id"))
+			if !c.sometimes() {
+				before = nil
+			}
+			before, order.items = append(before, CasePart+c.ID), append(order.items, w.cases[i].get("id"))
 		}
 	}
 	add("the order of cases", order)
@@ -159,7 +162,11 @@ func (p *printer) print(n *node, path string) {
 	default:
 		text := p.text(n)
 		fmt.Fprintf(p.out, "%q", text)
-		for _, kind := range usedAs[lastKey(path)] {
+		kinds := usedAs[lastKey(path)]
+		if strings.Contains(path, ".do.with.") { // an argument may stand anywhere
+			kinds = []string{"target", "routine"}
+		}
+		for _, kind := range kinds {
 			name := kind + " " + norm.NFC.String(text)
 			if _, ok := p.known[name]; ok {
 				p.part.Uses = append(p.part.Uses, name)
@@ -170,7 +177,7 @@ func (p *printer) print(n *node, path string) {
 
 // usedAs tells what the value of a key may name.
 var usedAs = map[string][]string{
-	"do": {"routine"}, "at": {"screen"}, "from": {"screen", "target"}, "to": {"target"},
+	"do": {"routine"}, "routine": {"routine"}, "at": {"screen"}, "from": {"screen", "target"}, "to": {"target"},
 	"tap": {"target"}, "see": {"target"}, "gone": {"target"}, "target": {"target"}, "near": {"target"},
 }
 

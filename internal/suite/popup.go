@@ -24,6 +24,8 @@ func (l *loader) popups(n *node) {
 // or returns "" if nothing does.
 func caseBound(step Step) string {
 	switch action := step.Action.(type) {
+	case Until:
+		return "`repeat` with `until`"
 	case Forbid, Run, Background, Grip, Restart:
 		return "`" + step.Verb + "`"
 	case Expect:

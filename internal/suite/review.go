@@ -17,6 +17,7 @@ func (s *Suite) Review() Review {
 	warnings := problemSet{}
 	words := s.platformWords(warnings)
 	s.sharedAnchors(warnings)
+	s.longHolds(warnings)
 	if i := slices.IndexFunc(s.Cases, (*Case).runs); s.Keep && i >= 0 && s.Cases[i].At == nil {
 		if _, restarts := s.Cases[i].Steps[0].Action.(Restart); !restarts {
 			warnings.add(s.Cases[i].Position, "with `reset: keep`, the first case begins wherever the last cycle ended", "Give it an `at`, unless each cycle ends where it began.")
@@ -38,6 +39,9 @@ func (s *Suite) sharedAnchors(warnings problemSet) {
 				clear(window)
 			}
 			expect, ok := step.Action.(Expect)
+			if loop, loops := step.Action.(Until); loops && loop.Expect != nil {
+				expect, ok = *loop.Expect, true
+			}
 			if !ok || expect.Exit != nil || expect.Widget != nil {
 				continue
 			}

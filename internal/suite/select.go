@@ -42,7 +42,7 @@ func (s *Suite) Select(ids, tags []string) ([]*Case, error) {
 	for i := len(s.Cases) - 1; i >= 0; i-- {
 		if c := s.Cases[i]; c.runs() {
 			chosen[i] = chosen[i] || followed
-			followed = chosen[i] && c.At == nil
+			followed = chosen[i] && c.At == nil || followed && c.sometimes()
 		}
 	}
 	var cases []*Case

@@ -33,16 +33,22 @@ func (l *loader) keeps(n *node) bool {
 
 func (l *loader) limits(n *node) {
 	limits := &l.suite.Limits
-	l.fields(n, "limits",
-		field{"find", optional, into(&limits.Find, l.duration)},
-		field{"within", optional, into(&limits.Within, l.duration)},
-		field{"react", optional, into(&limits.React, l.duration)},
-		field{"stall", optional, into(&limits.Stall, l.duration)},
-		field{"launch", optional, into(&limits.Launch, l.duration)},
-		field{"case", optional, into(&limits.Case, l.duration)},
+	l.fields(n, "limits", append(l.stepLimits(limits),
 		field{"cycle", optional, into(&limits.Cycle, l.duration)},
 		field{"offline", optional, into(&limits.Offline, l.duration)},
-	)
+	)...)
+}
+
+// stepLimits are those that a case may have of its own.
+func (l *loader) stepLimits(limits *Limits) []field {
+	return []field{
+		{"find", optional, into(&limits.Find, l.duration)},
+		{"within", optional, into(&limits.Within, l.duration)},
+		{"react", optional, into(&limits.React, l.duration)},
+		{"stall", optional, into(&limits.Stall, l.duration)},
+		{"launch", optional, into(&limits.Launch, l.duration)},
+		{"case", optional, into(&limits.Case, l.duration)},
+	}
 }
 
 func (l *loader) logRules(n *node) {

@@ -20,6 +20,7 @@ type Claim struct {
 	due    time.Time
 	lost   string // why it could not look back on all lines since from
 
+	loop    bool   // it ends a loop
 	repeats *Claim // set if this is what a repeated tap owes beside that claim
 
 	matching []*entry // the lines that it could have, taken or not

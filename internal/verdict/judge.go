@@ -117,6 +117,12 @@ func (c *Claim) late(came time.Time, answer, where string) *Finding {
 
 // origin names what the claim's time counts from.
 func (c *Claim) origin() string {
+	if c.loop {
+		return "the start of the loop"
+	}
+	if c.turn.round.After(c.window.at) {
+		return "the loop's last round"
+	}
 	if c.turn.start.After(c.window.at) {
 		return "the start of " + c.turn.String()
 	}

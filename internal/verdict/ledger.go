@@ -104,6 +104,7 @@ func (l *Ledger) Input(mark event.Mark, at time.Time, step suite.Step, guessed *
 }
 
 func (l *Ledger) open(w *window) {
+	l.carryLoop(w)
 	l.closeClaims()
 	w.opener = l.turn
 	l.mark, l.window, l.meddled, l.ceded = w.mark, w, false, nil
@@ -113,7 +114,9 @@ func (l *Ledger) open(w *window) {
 }
 
 // Unsent notes that the window's input never reached the game, so that nothing is owed for it.
-func (l *Ledger) Unsent() { l.window.claims = nil }
+func (l *Ledger) Unsent() {
+	l.window.claims = slices.DeleteFunc(l.window.claims, func(c *Claim) bool { return !c.loop })
+}
 
 // Stopping notes that the game has been asked to end: nothing is owed any
 // more, and however it ends is no crash.

@@ -94,9 +94,9 @@ func passesGate(run event.Run) Gate {
 	if len(run.Cycles) == 0 {
 		return g
 	}
-	short := 0
-	for _, cycle := range run.Cycles {
-		if cycle.Tally()[event.Pass] < run.Gates.Passes {
+	short, carried := 0, carriedPasses(run)
+	for i, cycle := range run.Cycles {
+		if cycle.Tally()[event.Pass]+carried[i] < run.Gates.Passes {
 			short++
 		}
 	}

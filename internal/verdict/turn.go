@@ -14,9 +14,13 @@ type Owner struct {
 	Cycle int
 	Case  string
 	Route bool // the steps lead to the case, and earn it nothing
+	After bool // with Route: they clean up after it instead
 }
 
 func (o Owner) String() string {
+	if o.After {
+		return "the finally steps of case " + o.Case
+	}
 	if o.Route {
 		return "the route to case " + o.Case
 	}
@@ -31,6 +35,8 @@ type turn struct {
 	mark   event.Mark
 	keep   event.Mark // the earliest line that it may look back on
 	start  time.Time
+	round  time.Time // when a loop last looked at its condition
+	loop   *Claim    // of the loop that is running
 
 	bans      []ban
 	forbidden *Finding
@@ -94,7 +100,7 @@ func (l *Ledger) Arm(rest []suite.Step) []*Claim {
 			break
 		}
 		switch a := step.Action.(type) {
-		case suite.If:
+		case suite.If, suite.Until:
 			sure = false
 		case suite.Forbid:
 			if sure {
@@ -116,7 +122,7 @@ func (l *Ledger) Arm(rest []suite.Step) []*Claim {
 
 func (l *Ledger) ban(place suite.Position, anchor suite.Anchor) {
 	for _, b := range l.turn.bans {
-		if b.place == place {
+		if b.place == place && b.anchor.String() == anchor.String() {
 			return // an earlier round of a repeat armed it, and it lasts to the end
 		}
 	}
@@ -139,7 +145,7 @@ func (l *Ledger) claim(place suite.Position, expect suite.Expect) *Claim {
 	if w.launch {
 		c.within = cmp.Or(expect.Within, t.limits.Launch)
 	}
-	c.due = event.Later(w.at, t.start).Add(c.within)
+	c.due = event.Later(w.at, event.Later(t.start, t.round)).Add(c.within)
 	if expect.Widget != nil {
 		c.gauge = l.gauge(expect)
 		return c

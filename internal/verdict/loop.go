@@ -1,0 +1,58 @@
+package verdict
+
+import (
+	"slices"
+	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/suite"
+)
+
+// Loop arms the expect that ends a loop. The logs have just been read to the
+// mark: no earlier line counts, and the claim lasts through the windows of all rounds.
+func (l *Ledger) Loop(mark event.Mark, at time.Time, place suite.Position, expect suite.Expect) *Claim {
+	l.mark = mark
+	c := l.claim(place, expect)
+	c.loop, c.due = true, at.Add(c.within)
+	if expect.Since == suite.SinceWindow {
+		c.from, c.matching, c.lost = mark, nil, ""
+	}
+	l.turn.loop = c
+	l.window.claims = append(l.window.claims, c)
+	l.window.assign()
+	return c
+}
+
+// Round notes that a loop has looked at its condition. Expects that are armed
+// from here on have their time from now, however long ago the last input was.
+func (l *Ledger) Round(at time.Time, last bool) {
+	if l.turn.round = at; last {
+		l.turn.loop = nil
+	}
+}
+
+// carryLoop moves the claim of a running loop to the next window.
+func (l *Ledger) carryLoop(next *window) {
+	if l.turn == nil || l.turn.loop == nil {
+		return
+	}
+	c := l.turn.loop
+	l.window.claims = slices.DeleteFunc(l.window.claims, func(other *Claim) bool { return other == c })
+	c.window, next.claims = next, append(next.claims, c)
+}
+
+// carriedPasses counts, for each cycle, the cases that it left out because they
+// run once, and that passed when they did.
+func carriedPasses(run event.Run) []int {
+	counts, passed := make([]int, len(run.Cycles)), map[string]bool{}
+	for i, cycle := range run.Cycles {
+		for _, r := range cycle.Results {
+			if r.Verdict() == event.Pass {
+				passed[r.Case] = true
+			} else if r.Reason == event.NotApplicable && passed[r.Case] {
+				counts[i]++
+			}
+		}
+	}
+	return counts
+}
