@@ -15,12 +15,13 @@ import (
 
 func checkCommand() *cobra.Command {
 	var flags suiteFlags
+	var log string
 	cmd := &cobra.Command{
 		Use:   "check [SUITE]",
 		Short: "Report all of a suite's mistakes at once, without a game",
 		Long: "Report all of a suite's mistakes at once, without a game. It also warns of anchors that\n" +
 			"neighbouring cases share, and of platform words in cases. Exits 0 if the suite loads, else 2.",
-		Example: "  midwatch check my-suite --set ACCOUNT=qa1",
+		Example: "  midwatch check my-suite --set ACCOUNT=qa1\n  midwatch check my-suite --log Player.log",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.load(args)
@@ -33,10 +34,17 @@ func checkCommand() *cobra.Command {
 			if problems := doctor.Unreadable(cmd.Context(), s); problems != nil {
 				return refuse(cmd, problems, flags.json)
 			}
-			return approve(cmd.OutOrStdout(), s, flags.json)
+			var matches *doctor.Matches
+			if cmd.Flags().Changed("log") {
+				if matches, err = matchLog(cmd.Context(), s, log); err != nil {
+					return fmt.Errorf("cannot read the log: %w", err)
+				}
+			}
+			return approve(cmd.OutOrStdout(), s, matches, flags.json)
 		},
 	}
 	flags.register(cmd)
+	cmd.Flags().StringVar(&log, "log", "", "show what each anchor and pattern would match in `FILE`, a log of the game")
 	return cmd
 }
 
@@ -46,6 +54,8 @@ type checkJSON struct {
 	Warnings      []problemJSON `json:"warnings"`
 	PlatformWords int           `json:"platform_words"`
 	Cases         []caseJSON    `json:"cases"`
+
+	Log *doctor.Matches `json:"log,omitempty"`
 }
 
 type problemJSON struct {
@@ -78,10 +88,10 @@ func refuse(cmd *cobra.Command, problems suite.Problems, asJSON bool) error {
 	return errors.Join(statusUsage, err)
 }
 
-func approve(w io.Writer, s *suite.Suite, asJSON bool) error {
+func approve(w io.Writer, s *suite.Suite, matches *doctor.Matches, asJSON bool) error {
 	review := s.Review()
 	if asJSON {
-		doc := checkJSON{OK: true, Errors: []problemJSON{}, Warnings: problemsJSON(review.Warnings), PlatformWords: review.PlatformWords}
+		doc := checkJSON{OK: true, Errors: []problemJSON{}, Warnings: problemsJSON(review.Warnings), PlatformWords: review.PlatformWords, Log: matches}
 		for _, c := range s.Cases {
 			doc.Cases = append(doc.Cases, caseJSON{c.ID, c.Title})
 		}
@@ -90,6 +100,9 @@ func approve(w io.Writer, s *suite.Suite, asJSON bool) error {
 	var warnings string
 	if len(review.Warnings) > 0 {
 		warnings = review.Warnings.Error() + "\n\n"
+	}
+	if matches != nil {
+		warnings += matchesText(matches) + "\n"
 	}
 	_, err := fmt.Fprintf(w, "%s%s is sound: %s, %s, %s in cases.\n", warnings, report.Plain(s.Name), verdict.Count(len(s.Cases), "case", "cases"),
 		verdict.Count(len(review.Warnings), "warning", "warnings"), verdict.Count(review.PlatformWords, "platform word", "platform words"))

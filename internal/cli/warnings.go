@@ -75,14 +75,18 @@ func warningsCommand() *cobra.Command {
 }
 
 func tallyFile(ctx context.Context, t *tally.Tally, path string) error {
-	f, err := os.Open(path)
+	f, err := openLog(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	if slices.Contains([]string{".gz", ".zip", ".7z", ".xz", ".bz2", ".zst"}, strings.ToLower(filepath.Ext(path))) {
-		return fmt.Errorf("%s is an archive; unpack it first", path)
-	}
 	defer t.EndCycle()
 	return t.Read(ctx, f)
+}
+
+func openLog(path string) (*os.File, error) {
+	if slices.Contains([]string{".gz", ".zip", ".7z", ".xz", ".bz2", ".zst"}, strings.ToLower(filepath.Ext(path))) {
+		return nil, fmt.Errorf("%s is an archive; unpack it first", path)
+	}
+	return os.Open(path)
 }

@@ -1,4 +1,4 @@
-// Package demo holds the suite that tests Skyforge, the bundled game.
+// Package demo holds the suites that test Skyforge, the bundled game.
 package demo
 
 import (
@@ -14,13 +14,28 @@ import (
 	"strings"
 )
 
-//go:embed suite
+//go:embed suite studio
 var sources embed.FS
+
+// A Suite is one of the bundled suites.
+type Suite string
+
+// The suites.
+const (
+	Basic  Suite = "basic"
+	Studio Suite = "studio" // for the game's online edition
+)
+
+// Export writes the basic suite into dir.
+func Export(dir string) error { return Basic.Export(dir) }
 
 // Export writes the suite into dir, which it creates if need be. If a file is
 // there already and differs, it writes nothing.
-func Export(dir string) error {
-	files, err := suiteFiles()
+func (which Suite) Export(dir string) error {
+	files, err := which.files()
+	if err == nil {
+		err = addSchemas(files)
+	}
 	if err != nil {
 		return err
 	}
@@ -52,15 +67,19 @@ func unwritable(err error) error {
 	return fmt.Errorf("cannot export the demo's suite: %w; name a folder that you can write to", err)
 }
 
-// suiteFiles returns the contents of the suite's folder, by relative path.
-func suiteFiles() (map[string][]byte, error) {
-	files, err := cropImages()
+// files returns the contents of the suite's folder, by relative path.
+func (which Suite) files() (map[string][]byte, error) {
+	files, err := which.cropImages()
 	if err != nil {
 		return nil, err
 	}
-	err = fs.WalkDir(sources, "suite", func(path string, entry fs.DirEntry, err error) error {
+	root := "suite"
+	if which == Studio {
+		root = "studio"
+	}
+	err = fs.WalkDir(sources, root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[strings.TrimPrefix(path, "suite/")], err = sources.ReadFile(path)
+			files[strings.TrimPrefix(path, root+"/")], err = sources.ReadFile(path)
 		}
 		return err
 	})

@@ -31,6 +31,7 @@ type stream struct {
 	decoder  decoder
 	held     []byte     // the unfinished line
 	mark     event.Mark // when it began
+	ended    int        // the line feeds so far
 	overlong bool       // its start has been delivered, and the rest is being dropped
 }
 
@@ -51,6 +52,9 @@ func (s *stream) write(data []byte, mark event.Mark) {
 		}
 		s.hold(text[:end], now)
 		s.endLine(now)
+		if text[end] == '\n' {
+			s.ended++
+		}
 		s.mark = mark
 		text = text[end+1:]
 	}

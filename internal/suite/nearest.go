@@ -36,6 +36,14 @@ func nearest(name string, known iter.Seq[string]) (best string, slip bool) {
 	return best, best != "" && least <= max(2, utf8.RuneCountInString(name)/3)
 }
 
+// Near returns the known name that name could be a slip of the hand for, or "".
+func Near(name string, known iter.Seq[string]) string {
+	if best, slip := nearest(name, known); slip {
+		return best
+	}
+	return ""
+}
+
 // suggest returns a sentence that names the nearest known name, with a space
 // after it, or "" if none is known.
 func suggest(name string, known iter.Seq[string]) string {

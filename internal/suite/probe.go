@@ -62,6 +62,13 @@ func (p *probe) noteStep(n *node) {
 	}
 }
 
+// noteLater names the reader of steps that the loader puts aside for now.
+func (p *probe) noteLater(n *node, read func(*node) block) {
+	if p != nil {
+		read(n)
+	}
+}
+
 func (p *probe) noteText(n *node) {
 	if p != nil {
 		p.ask(n).text = true

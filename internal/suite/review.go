@@ -17,6 +17,7 @@ func (s *Suite) Review() Review {
 	warnings := problemSet{}
 	words := s.platformWords(warnings)
 	s.sharedAnchors(warnings)
+	s.missingFiles(warnings)
 	s.longHolds(warnings)
 	if i := slices.IndexFunc(s.Cases, (*Case).runs); s.Keep && i >= 0 && s.Cases[i].At == nil {
 		if _, restarts := s.Cases[i].Steps[0].Action.(Restart); !restarts {
@@ -42,7 +43,7 @@ func (s *Suite) sharedAnchors(warnings problemSet) {
 			if loop, loops := step.Action.(Until); loops && loop.Expect != nil {
 				expect, ok = *loop.Expect, true
 			}
-			if !ok || expect.Exit != nil || expect.Widget != nil {
+			if !ok || expect.Exit != nil || expect.Widget != nil || expect.File != "" {
 				continue
 			}
 			a := expect.Anchor

@@ -29,7 +29,7 @@ func (which Schema) build() *jsonschema.Schema {
 	b := schemaBuilder{probe: newProbe(), names: map[string]string{}, definitions: map[string]*jsonschema.Schema{}}
 	root := &jsonschema.Schema{Schema: "http://json-schema.org/draft-07/schema#", Definitions: b.definitions} // the draft that all editors know
 	if which == CasesSchema {
-		root.Title, root.AllOf = "A file of midwatch cases", []*jsonschema.Schema{b.shape(b.loader.caseFile, "cases")}
+		root.Title, root.AllOf = "A file of midwatch cases", []*jsonschema.Schema{b.shape(b.loader.caseFile)}
 	} else {
 		root.Title, root.AllOf = "A midwatch suite", []*jsonschema.Schema{b.shape(b.loader.settings)}
 	}
@@ -42,9 +42,9 @@ type schemaBuilder struct {
 	definitions map[string]*jsonschema.Schema
 }
 
-// shape describes all that a reader takes. Keys are those that make it choose another table.
-func (b schemaBuilder) shape(read func(*node), keys ...string) *jsonschema.Schema {
-	forms := slices.Concat(b.single(read), b.lists(read), b.mappings(read, keys))
+// shape describes all that a reader takes.
+func (b schemaBuilder) shape(read func(*node)) *jsonschema.Schema {
+	forms := slices.Concat(b.single(read), b.lists(read), b.mappings(read))
 	nothing := b.value(scalarNode)
 	nothing.text, nothing.null = "", true
 	if b.takes(read, nothing) {
@@ -86,29 +86,19 @@ func (b schemaBuilder) lists(read func(*node)) []*jsonschema.Schema {
 	return []*jsonschema.Schema{s}
 }
 
-func (b schemaBuilder) mappings(read func(*node), keys []string) (forms []*jsonschema.Schema) {
-	value := b.value(scalarNode)
-	n := b.mapping("x", value)
-	taken := b.takes(read, n)
-	tables := b.ask(n).tables
-	if len(tables) == 0 {
-		if !taken {
-			return nil
-		}
-		s := &jsonschema.Schema{Type: "object"} // the user chooses its keys
-		if b.reached(value) {
-			s.AdditionalProperties = b.shape(func(value *node) { read(b.mapping("x", value)) })
-		}
-		return []*jsonschema.Schema{s}
-	}
-	// A reader may choose its table by a key that is written, as a platform's does.
-	for _, row := range tables[0].rows {
-		keys = append(keys, row.key)
-	}
-	for _, key := range keys {
+func (b schemaBuilder) mappings(read func(*node)) (forms []*jsonschema.Schema) {
+	tablesWith := func(key string) []keyTable {
 		n := b.mapping(key, b.value(brokenNode))
 		b.takes(read, n)
-		tables = append(tables, b.ask(n).tables...)
+		return b.ask(n).tables
+	}
+	// A reader may choose its table by a key that is written: one of these, or one of the table's own.
+	tables := slices.Concat(tablesWith("steps"), tablesWith("cases"))
+	if len(tables) == 0 {
+		return b.named(read)
+	}
+	for _, row := range tables[0].rows {
+		tables = append(tables, tablesWith(row.key)...)
 	}
 	for _, t := range tables {
 		ref := "#/definitions/" + b.define(t)
@@ -117,6 +107,19 @@ func (b schemaBuilder) mappings(read func(*node), keys []string) (forms []*jsons
 		}
 	}
 	return forms
+}
+
+// named describes a mapping whose keys the user chooses.
+func (b schemaBuilder) named(read func(*node)) []*jsonschema.Schema {
+	value := b.value(scalarNode)
+	if !b.takes(read, b.mapping("x", value)) {
+		return nil
+	}
+	s := &jsonschema.Schema{Type: "object"}
+	if b.reached(value) {
+		s.AdditionalProperties = b.shape(func(value *node) { read(b.mapping("x", value)) })
+	}
+	return []*jsonschema.Schema{s}
 }
 
 // define describes a table once, however often it is met, and returns its name.
@@ -129,7 +132,7 @@ func (b schemaBuilder) define(t keyTable) string {
 		return name
 	}
 	noun := strings.TrimPrefix(strings.TrimPrefix(t.what, "a "), "the ")
-	stem := strings.Join(strings.FieldsFunc(noun, func(r rune) bool { return r < 'a' || r > 'z' }), "-")
+	stem := strings.Join(strings.FieldsFunc(strings.ReplaceAll(noun, "'s", ""), func(r rune) bool { return r < 'a' || r > 'z' }), "-")
 	name := stem
 	for i := 2; b.definitions[name] != nil; i++ {
 		name = fmt.Sprint(stem, "-", i)

@@ -8,6 +8,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+const mostExamples = 4
+
 // forms describes a single value. To the loader every one is text, so each may
 // be quoted, or come from a variable.
 func (a *ask) forms() []*jsonschema.Schema {
@@ -33,7 +35,7 @@ func (a *ask) forms() []*jsonschema.Schema {
 			s.Types = append(s.Types, "boolean")
 		}
 		return []*jsonschema.Schema{s}
-	case a.valid("true"):
+	case a.valid("true") && !a.valid("the"): // and not just any word of letters
 		s := &jsonschema.Schema{Type: "boolean"}
 		if !a.valid("false") {
 			s.Enum = []any{true}
@@ -46,7 +48,7 @@ func (a *ask) forms() []*jsonschema.Schema {
 	}
 	// The values that the loader's advice names are the ones to offer, if they can be told from its prose.
 	for word := range strings.FieldsSeq(a.want + " " + a.remedy) {
-		if word = strings.Trim(word, ".,;`"); a.valid(word) && !a.valid("the") {
+		if word = strings.Trim(word, ".,;`"); a.valid(word) && !a.valid("the") && len(s.Examples) < mostExamples {
 			s.Examples = append(s.Examples, word)
 		}
 	}
