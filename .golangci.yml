@@ -57,12 +57,12 @@ linters:
           list-mode: lax
           files: ["**/internal/suite/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge/poco, midwatch/internal/gamelog, midwatch/internal/vision]
+          allow: [midwatch/internal/suite$, midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge/poco, midwatch/internal/gamelog, midwatch/internal/vision]
         verdict:
           list-mode: lax
           files: ["**/internal/verdict/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/device$, midwatch/internal/event, midwatch/internal/suite]
+          allow: [midwatch/internal/formula, midwatch/internal/device$, midwatch/internal/event, midwatch/internal/suite]
         forecast:
           list-mode: lax
           files: ["**/internal/forecast/**", "!$test"]
@@ -112,6 +112,11 @@ linters:
           files: ["**/internal/calibrate/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/suite, midwatch/internal/verdict]
+        sheet:
+          list-mode: lax
+          files: ["**/internal/sheet/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/suite]
         notify:
           list-mode: lax
           files: ["**/internal/notify/**", "!$test"]

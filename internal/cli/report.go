@@ -42,6 +42,7 @@ func reportCommand() *cobra.Command {
 	var (
 		data, format string
 		asJSON, demo bool
+		marked       sheetCopy
 	)
 	cmd := &cobra.Command{
 		Use:   "report [RUN]",
@@ -67,6 +68,9 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if marked.from != "" || marked.to != "" {
+				return marked.write(cmd.OutOrStdout(), run, folder.Dir)
+			}
 			if chosen != nil {
 				return chosen.write(cmd.OutOrStdout(), run, folder.Dir)
 			}
@@ -79,6 +83,7 @@ func reportCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
 	cmd.Flags().BoolVar(&demo, "demo", false, "take a run of the demo")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	marked.register(cmd)
 	return cmd
 }
 
