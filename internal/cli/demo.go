@@ -20,6 +20,7 @@ const faultyCycles = 4
 func demoCommand() *cobra.Command {
 	var (
 		flags  runFlags
+		which  demo.Suite
 		export string
 		faults bool
 		seed   uint64
@@ -29,21 +30,25 @@ func demoCommand() *cobra.Command {
 		Short: "Run the bundled game and its suite",
 		Long: "Run the bundled game and its suite. It needs no display and nothing else installed.\n" +
 			"With --platform window, the game opens a real window on Linux or Windows.",
-		Example: "  midwatch demo\n  midwatch demo --faults --seed 7\n  midwatch demo --export my-suite && midwatch run my-suite",
+		Example: "  midwatch demo\n  midwatch demo --faults --seed 7\n  midwatch demo --suite studio\n  midwatch demo --export my-suite && midwatch run my-suite",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch changed := cmd.Flags().Changed; {
+			case which != demo.Basic && which != demo.Studio:
+				return fmt.Errorf("--suite %q is not a suite of the demo; choose %s or %s", which, demo.Basic, demo.Studio)
+			case faults && which != demo.Basic:
+				return errors.New("--faults works with the basic suite only; leave out --suite")
 			case faults:
 				if !changed("cycles") {
 					flags.cycles = faultyCycles
 				}
-				return runDemo(cmd, &flags, &fault.Plan{Seed: seed, Every: 1})
+				return runDemo(cmd, &flags, which, &fault.Plan{Seed: seed, Every: 1})
 			case changed("seed"):
 				return errors.New("--seed chooses the faults, so it needs --faults")
 			case export == "":
-				return runDemo(cmd, &flags, nil)
+				return runDemo(cmd, &flags, which, nil)
 			}
-			if err := demo.Export(export); err != nil {
+			if err := which.Export(export); err != nil {
 				return err
 			}
 			_, err := fmt.Fprintf(cmd.ErrOrStderr(), "Wrote the demo's suite to %s. Try `midwatch run` there.\n", report.Plain(export))
@@ -51,22 +56,23 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd, 2, "a folder in the user's cache")
+	cmd.Flags().StringVar((*string)(&which), "suite", string(demo.Basic), "the suite's `NAME`: basic, or studio for an online game's patch, accounts, prices and outages")
 	cmd.Flags().StringVar(&export, "export", "", "write the demo's suite to `DIR`, as a starting point, and run nothing")
 	cmd.Flags().BoolVar(&faults, "faults", false,
 		fmt.Sprintf("give the game a fault in each cycle (%d by default), and compare the verdicts with its own journal", faultyCycles))
 	cmd.Flags().Uint64Var(&seed, "seed", 8, "choose the faults by this `NUMBER`")
 	cmd.MarkFlagsMutuallyExclusive("export", "faults")
-	cmd.AddCommand(demoGameCommand())
+	cmd.AddCommand(demoGameCommand(), demoNetworkCommand())
 	return cmd
 }
 
-func runDemo(cmd *cobra.Command, flags *runFlags, plan *fault.Plan) error {
+func runDemo(cmd *cobra.Command, flags *runFlags, which demo.Suite, plan *fault.Plan) error {
 	dir, err := os.MkdirTemp("", "midwatch-demo-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := demo.Export(dir); err != nil {
+	if err := which.Export(dir); err != nil {
 		return err
 	}
 	if plan == nil {
@@ -107,7 +113,10 @@ func auditDemo(cmd *cobra.Command, flags *runFlags, journal fault.Journal) error
 }
 
 func demoGameCommand() *cobra.Command {
-	var size string
+	var (
+		size   string
+		online bool
+	)
 	cmd := &cobra.Command{
 		Use:     "game",
 		Short:   "Start the demo's game: in a window, or behind the bridge when a run launches it",
@@ -118,9 +127,24 @@ func demoGameCommand() *cobra.Command {
 			if !ok {
 				return fmt.Errorf("--size %q is not a size such as 1920x1080", size)
 			}
+			if online {
+				return demo.PlayOnline(cmd.Context(), pixels, cmd.OutOrStdout())
+			}
 			return demo.Play(cmd.Context(), pixels, cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&size, "size", "1280x720", "the size of the picture, as `WxH`")
+	cmd.Flags().BoolVar(&online, "online", false, "start the edition that the studio suite tests")
 	return cmd
+}
+
+func demoNetworkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "network on|off",
+		Short:     "Switch the make-believe network of the demo's online game in this folder",
+		Example:   "  midwatch demo network off",
+		ValidArgs: []string{"on", "off"},
+		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		RunE:      func(_ *cobra.Command, args []string) error { return demo.SetNetwork(args[0] == "on") },
+	}
 }

@@ -19,6 +19,8 @@ type stop struct {
 	tap   string         // the widget that leads here
 	input []engine.Input // or else the inputs that do
 	crop  string         // the widgets to keep, each as NAME or NAME:FILE
+
+	offline bool // the network is down
 }
 
 func (s stop) inputs(g *game.Game) []engine.Input {
@@ -58,8 +60,13 @@ func tour() []stop {
 
 // cropImages plays the game on simulated time and cuts the images out of its
 // frames, so that they always match it.
-func cropImages() (map[string][]byte, error) {
-	g := game.New(game.Options{Trouble: fault.New(fault.Fault{Kind: fault.KnownPopup, At: "EnterWorld"})})
+func (which Suite) cropImages() (map[string][]byte, error) {
+	var s stop
+	stops, options := tour(), game.Options{Trouble: fault.New(fault.Fault{Kind: fault.KnownPopup, At: "EnterWorld"})}
+	if which == Studio {
+		stops, options = studioTour(), game.Options{Online: &game.Online{Offline: func() bool { return s.offline }}}
+	}
+	g := game.New(options)
 	var now time.Duration
 	play := func(inputs ...engine.Input) {
 		g.Update(now, inputs)
@@ -70,7 +77,7 @@ func cropImages() (map[string][]byte, error) {
 	}
 	play()
 	files := map[string][]byte{}
-	for _, s := range tour() {
+	for _, s = range stops {
 		play(s.inputs(g)...)
 		for entry := range strings.FieldsSeq(s.crop) {
 			name, file, _ := strings.Cut(entry, ":")

@@ -30,6 +30,8 @@ type Options struct {
 	Trouble *fault.Trouble
 	// Seize crashes or freezes the process, for the faults that call for it.
 	Seize func(fault.Kind)
+	// Online chooses the online edition; nil means the plain one.
+	Online *Online
 }
 
 // A Game is one run of Skyforge, from its launch. It is an [engine.Game].
@@ -41,6 +43,8 @@ type Game struct {
 	net   network
 	touch touch
 	view  *view
+
+	online *session // nil in the plain edition
 
 	trouble *fault.Trouble
 	seize   func(fault.Kind)
@@ -54,6 +58,7 @@ func New(o Options) *Game {
 		net:   newNetwork(),
 		view:  newView(cmp.Or(o.Size, image.Pt(width, height))),
 
+		online:  newSession(o.Online),
 		trouble: cmp.Or(o.Trouble, fault.New()),
 		seize:   o.Seize,
 	}
@@ -65,7 +70,9 @@ func (g *Game) Size() image.Point { return g.view.size }
 // Update advances the game to now and takes the inputs. Only a fault makes Skyforge quit.
 func (g *Game) Update(now time.Duration, inputs []engine.Input) bool {
 	g.now = now
-	if g.place == nowhere {
+	if g.online != nil {
+		g.advance()
+	} else if g.place == nowhere {
 		g.start()
 	}
 	g.poll()

@@ -43,9 +43,11 @@ func (g *Game) handle(in engine.Input) {
 	case engine.KeyDown:
 		g.key(in.Key)
 	case engine.Typed:
-		if g.place == naming {
+		if g.place == naming || g.place == gate {
 			g.write(in.Text)
 		}
+	case engine.FocusLost, engine.FocusGained:
+		g.refocus(in.Action == engine.FocusGained)
 	case engine.KeyUp:
 	}
 }
@@ -94,7 +96,7 @@ func (g *Game) key(k device.Key) {
 		}
 	case k == device.Back:
 		g.back()
-	case g.place == naming && k == "backspace":
+	case (g.place == naming || g.place == gate) && k == "backspace":
 		g.erase()
 	case g.place == naming && k == "enter":
 		g.rename()

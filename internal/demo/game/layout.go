@@ -62,6 +62,8 @@ func (g *Game) layPlace(s *scene, p place) {
 		g.layShop(s)
 	case checkout:
 		g.layCheckout(s)
+	default:
+		g.layOnline(s, p)
 	}
 }
 

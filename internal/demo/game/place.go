@@ -33,6 +33,10 @@ func (p place) parent() place {
 		return world
 	case checkout:
 		return shop
+	case patching, plaza:
+		return gate
+	case daily, market, altar, arena, stranded:
+		return plaza
 	default:
 		return nowhere
 	}
