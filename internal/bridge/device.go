@@ -28,6 +28,7 @@ type Device struct {
 	link    *link            // to game
 
 	released time.Time
+	gripped  *image.Point // where the pointer is held down
 }
 
 var (

@@ -80,6 +80,10 @@ func casePlans(s *suite.Suite, cases []*suite.Case) (plans []casePlan) {
 			}
 			p.steps = append(p.steps, part(step.Verb, object, prior))
 		}
+		for _, step := range suite.Unroll(c.Finally) {
+			_, prior := describeStep(step)
+			p.wrapUp.Prior += prior + stated(step).Seconds()
+		}
 		plans = append(plans, p)
 	}
 	return plans

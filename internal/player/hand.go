@@ -34,6 +34,7 @@ type hand struct {
 	free     time.Time
 	away     bool // the pointer is not parked
 	poised   bool // it waits over a target, and must not be
+	gripping bool // it is held down, and must not move
 	over     image.Point
 	noticed  time.Time // by when the game has seen it there
 	parked   time.Time
@@ -63,6 +64,8 @@ func (p *Player) Aim(ctx context.Context, in device.Input) error {
 	case device.Stroke:
 		at = in.From
 	case device.Scroll:
+		at = in.At
+	case device.Grip:
 		at = in.At
 	default:
 		return nil
@@ -117,7 +120,7 @@ func (p *Player) Send(ctx context.Context, in device.Input) (time.Time, error) {
 	h, pressed := &p.hand, time.Now()
 	defer p.book(verdict.Input, pressed)
 	h.poised, h.answered = false, false
-	err := p.dev.Send(ctx, in)
+	err := p.deliver(ctx, in)
 	if h.released = time.Now(); h.pointer != nil {
 		h.free = h.released.Add(slowFrame)
 	}
@@ -162,7 +165,7 @@ func (p *Player) Answered(at time.Time) bool {
 // park moves the pointer to where it hides nothing, once it may move.
 func (p *Player) park(ctx context.Context) error {
 	h := &p.hand
-	if !h.away || h.poised || time.Now().Before(h.free) || p.sight.at.IsZero() {
+	if !h.away || h.poised || h.gripping || time.Now().Before(h.free) || p.sight.at.IsZero() {
 		return nil
 	}
 	// Near an edge, but not on it, where games scroll their maps.
@@ -187,5 +190,5 @@ func (p *Player) repark(start time.Time) {
 
 // clearView reports whether the latest frame was drawn with the pointer parked.
 func (p *Player) clearView() bool {
-	return !p.hand.away && p.sight.at.Sub(p.hand.parked) >= slowFrame
+	return p.hand.gripping || !p.hand.away && p.sight.at.Sub(p.hand.parked) >= slowFrame
 }

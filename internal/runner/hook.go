@@ -22,10 +22,14 @@ func (c *cycle) setUp(ctx context.Context) *verdict.Finding {
 			return blame(ctx, err, event.HookFailed)
 		}
 	}
+	if f := c.settleOwed(); f != nil {
+		return f
+	}
 	if f := c.hook(ctx, suite.BeforeCycle, c.Suite.Limits.Launch); f != nil {
 		return f
 	}
 	if c.launched = c.running(); c.launched {
+		c.listFiles(ctx, nil)
 		mark, err := c.feed.Mark(ctx)
 		if err != nil {
 			return blame(ctx, err, event.LogLost)

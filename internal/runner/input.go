@@ -101,6 +101,9 @@ func (t *turn) unobstructed(ctx context.Context, step suite.Step) (gesture, erro
 
 // open opens the step's window, unless the step is a popup's, and arms what follows.
 func (t *turn) open(ctx context.Context, step suite.Step, g gesture) error {
+	if !t.aside {
+		t.listFiles(ctx, t.rest)
+	}
 	before, err := t.readBefore(ctx)
 	if err != nil {
 		t.player.Withdraw()

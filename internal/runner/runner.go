@@ -67,8 +67,9 @@ type runner struct {
 	album   *snapshot.Album
 	gates   event.Gates
 	frames  stopwatch
-	owed    []string     // clean-up actions that have not worked yet
-	vitals  event.Vitals // as last read
+	listed  map[string]listing // the platform's files, as the window opened
+	owed    []string           // clean-up actions that have not worked yet
+	vitals  event.Vitals       // as last read
 
 	night   context.Context // the whole run's, for what no case's or cycle's deadline may cut short
 	halt    context.CancelCauseFunc
@@ -117,9 +118,13 @@ func (r *runner) started() event.RunStarted {
 	e := event.RunStarted{
 		ID: r.ID, At: r.Now(), Mode: cmp.Or(r.Mode, event.Regression), Suite: mask(r.Suite.Name), SuiteHash: r.Suite.Hash, Build: mask(r.Build),
 		Platform: r.Platform, Device: r.Rig.Device.Name(), Plan: r.Plan, Gates: r.gates,
+		DeviceName: mask(r.Suite.Device.Name), Known: map[string]event.KnownBug{},
 	}
 	for _, c := range r.Cases {
 		e.Cases = append(e.Cases, event.Case{ID: c.ID, Title: mask(c.Title)})
+		if c.Known != nil {
+			e.Known[c.ID] = *c.Known
+		}
 	}
 	return e
 }

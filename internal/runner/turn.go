@@ -83,7 +83,7 @@ func (t *turn) steps(ctx context.Context) error {
 		}
 		err := t.step(ctx, step)
 		if errors.Is(err, errRoundOver) {
-			t.cutRound()
+			t.cutRound(step)
 			err = nil
 		}
 		t.result.Steps = append(t.result.Steps, event.Step{Verb: step.Verb, Place: step.Position.String()})
@@ -179,7 +179,12 @@ func (t *turn) step(ctx context.Context, step suite.Step) error {
 		if a.Widget != nil {
 			return t.expectWidget(ctx, a.Widget.Path)
 		}
+		if a.File != "" {
+			return t.expectFile(ctx, a.File)
+		}
 		return t.expect(ctx)
+	case suite.Read:
+		return t.read(ctx, a)
 	case suite.Forbid:
 		return nil // armed when its window opened
 	case suite.See:

@@ -79,7 +79,7 @@ func (l *loader) abilities() {
 	for _, p := range l.suite.Platforms {
 		routed := map[*Screen]bool{}
 		for _, c := range l.suite.Cases {
-			if !c.runs() || !c.on(p.Name) {
+			if !c.runs() || !c.covers(p.Name) {
 				continue
 			}
 			l.able(p, c.Steps)
@@ -109,5 +109,3 @@ func (l *loader) able(p Platform, steps []Step) {
 		}
 	}
 }
-
-func (c *Case) on(platform string) bool { return platform != "" }

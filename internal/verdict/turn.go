@@ -86,6 +86,7 @@ func (l *Ledger) Begin(owner Owner, limits suite.Limits, mark event.Mark, at tim
 	l.mark, l.meddled = mark, false
 	l.turn = &turn{Owner: owner, limits: limits, mark: mark, keep: l.window.mark, start: at}
 	l.lines.prune(l.turn.keep)
+	l.variables.begin(owner)
 }
 
 // Arm takes the steps that are still to run, and arms the expects and forbids
@@ -194,7 +195,7 @@ func (l *Ledger) End(stop *Finding) Finding {
 		t.failedOn = t.missed
 	}
 	l.closeClaims()
-	l.turn, t.verdict = nil, f
+	l.turn, t.verdict, l.variables.ended = nil, f, stop == nil
 	return Finding{Reason: f.Reason, Detail: f.Detail + t.notes, Proof: f.Proof}
 }
 

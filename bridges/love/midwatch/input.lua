@@ -69,6 +69,9 @@ function give.wheel(event)
   push("wheelmoved", event.dx, 0 - event.dy) -- up is positive in LÖVE
 end
 
+function give.blur() push("focus", false) end
+function give.focus() push("focus", true) end
+
 local function keystroke(name, down)
   return function(event)
     local key = keys[event.key]

@@ -25,10 +25,11 @@ type Device struct {
 	config Config
 	out    *process.Output
 
-	conn  *conn // nil while disconnected
-	game  *process.Process
-	moved time.Time // when the pointer was last moved
-	shown windowID  // the game's main window when it was last seen
+	conn    *conn // nil while disconnected
+	game    *process.Process
+	moved   time.Time // when the pointer was last moved
+	gripped bool      // the button is held down between calls
+	shown   windowID  // the game's main window when it was last seen
 }
 
 // Output implements [device.Device].

@@ -30,6 +30,12 @@ func (d *Device) Wake(ctx context.Context) error {
 	return d.awaitReturn(ctx)
 }
 
+// leave takes the focus away, which needs no window manager.
+func (d *Device) leave(ctx context.Context, _ view) error {
+	xproto.SetInputFocus(d.conn.x, xproto.InputFocusNone, xproto.WindowNone, xproto.TimeCurrentTime)
+	return d.conn.sync(ctx)
+}
+
 // minimised reports whether a window manager has put the game's window away, as
 // an icon or on another desktop. A window that the game hid itself stays hidden.
 func (d *Device) minimised(ctx context.Context) bool {

@@ -99,6 +99,18 @@ func (d *Device) Wake(ctx context.Context) error {
 	return d.awaitReturn(ctx)
 }
 
+// leave minimises the game, and waits until that is done.
+func (d *Device) leave(ctx context.Context, v view) error {
+	const minimise = 6
+	win32.User.Call("ShowWindowAsync", uintptr(v.main.id), minimise)
+	for !v.main.id.Minimised() && !d.ended() {
+		if err := d.pause(ctx, poll); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Ping implements [device.Prober] with an empty message, which a window takes
 // only in its message loop.
 func (d *Device) Ping(ctx context.Context) error {

@@ -44,6 +44,8 @@ func Run(t *testing.T, game process.Spec, open Opener, lacks ...Lack) {
 		{"SuspendedGame", suspendedGame},
 		{"StaleInput", staleInput},
 		{"Wake", wake},
+		{"Background", background},
+		{"Grip", grip},
 		{"Repair", repair},
 		{"Relaunch", relaunch},
 		{"ExitStatus", exitStatus},

@@ -112,7 +112,7 @@ func (a *app) drain() {
 
 func (a *app) launch(c Call) int {
 	if a.Pid() != 0 {
-		a.Cover("")
+		a.comeBack(c)
 		return c.say("Warning: Activity not started, its current task has been brought to the front\n")
 	}
 	var how device.Launch
@@ -194,7 +194,7 @@ func (a *app) pidof(c Call) int {
 }
 
 func (a *app) windows(c Call) int {
-	focus, size, rotation := "com.android.launcher3/.Launcher", image.Pt(1, 1), 0
+	focus, size, rotation := launcher, image.Pt(1, 1), 0
 	a.locked(func() {
 		if a.shown {
 			focus, size = Package+"/"+Package+".Main$Game", a.notch.screen(a.size)

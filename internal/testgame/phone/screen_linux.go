@@ -68,6 +68,10 @@ func (a *app) input(c Call) int {
 		}
 		in = device.Text(strings.ReplaceAll(c.Args[2], "%s", " "))
 	case "keyevent", "keycombination":
+		if slices.Equal(numbers, []int{homeKey}) {
+			a.goHome(c)
+			return 0
+		}
 		stroke := device.Keystroke{For: hold}
 		for _, code := range numbers {
 			if i := slices.IndexFunc(device.Keys(), func(k device.Key) bool { return android.KeyCode(k) == code }); i >= 0 {

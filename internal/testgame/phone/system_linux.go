@@ -163,7 +163,7 @@ func (s *System) installCommands(api int) {
 	s.Handle("logcat", s.logcat)
 	s.Handle("am start", s.launch)
 	s.Handle("am force-stop "+Package, s.forceStop)
-	s.Handle("am broadcast", func(Call) int { s.Cover(""); return 0 })
+	s.Handle("am broadcast", func(Call) int { s.closeDialogs(); return 0 })
 	s.Handle("pidof "+Package, s.pidof)
 	s.Handle("dumpsys window displays", s.windows)
 	s.Handle("dumpsys window windows", s.frames)

@@ -107,6 +107,10 @@ func (g *game) take(in engine.Input) {
 		if under != "" && under == g.pressed {
 			g.fire("tap " + under)
 		}
+	case engine.FocusLost:
+		g.fire("blur")
+	case engine.FocusGained:
+		g.fire("focus")
 	case engine.KeyDown:
 		g.fire("key " + string(in.Key))
 	default:

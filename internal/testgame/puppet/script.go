@@ -5,7 +5,7 @@
 //	tap buy: after 50ms; log <- Purchase; hide buy
 //	tap buy #2: exit 3
 //
-// The triggers are start, term (SIGTERM), hover NAME, tap NAME, key NAME and
+// The triggers are start, term (SIGTERM), blur, focus, hover NAME, tap NAME, key NAME and
 // every DURATION. With #N a rule is for the Nth time alone, counted across
 // launches, and replaces the plain rule. effect.go and widget.go list the effects.
 // The line "no pings:" makes a window that cannot be probed, and "no widgets:" a
