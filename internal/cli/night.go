@@ -39,7 +39,8 @@ type night struct {
 	cmd      *cobra.Command
 	json     bool
 	data     string
-	budget   int64 // for evidence, in bytes
+	out      string // where the report goes as well, if anywhere
+	budget   int64  // for evidence, in bytes
 	platform suite.Platform
 	device   string
 	orders   record.Orders
@@ -233,7 +234,7 @@ func (n *night) conclude(ctx context.Context) error {
 		return statusInconclusive
 	}
 	outcome := verdict.Conclude(run).Outcome
-	err = errors.Join(n.journal.Conclude(ctx, string(outcome)), writeViews(&n.journal.Folder, run))
+	err = errors.Join(n.journal.Conclude(ctx, string(outcome)), writeViews(&n.journal.Folder, run), publish(run, n.journal.Dir, n.out))
 	unfinished := err != nil || run.End == nil || run.End.Cut != "" && n.config.Plan.Allows(len(run.Cycles)+1, time.Now())
 	summary := n.cmd.OutOrStdout()
 	if n.json {

@@ -24,6 +24,8 @@ type runFlags struct {
 	evidence   byteSize
 	noRecovery bool
 	resume     bool
+	out        string
+	failedIn   string
 
 	typed   map[string]string // the values that --set gave on the command line
 	orders  record.Orders
@@ -35,6 +37,8 @@ func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) 
 	f.planFlags.register(cmd, cycles)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.resume, "resume", false, "go on with the latest unfinished run, as it was started")
+	flags.StringVar(&f.out, "out", "", "also write report.html with its pictures, result.json and junit.xml to `DIR`")
+	flags.StringVar(&f.failedIn, "failed-in", "", "run the cases that failed or were blocked in `RUN`: an id, a run's folder, or last")
 	flags.BoolVar(&f.noRecovery, "no-recovery", false, "do not climb the recovery ladder, to see what a fault costs without it")
 }
 
@@ -77,6 +81,9 @@ func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
 	if err := f.locate(cmd.Name() == "demo", args); err != nil {
 		return err
 	}
+	if cmd.Flags().Changed("failed-in") {
+		return f.chooseFailed(cmd)
+	}
 	if f.resume {
 		return f.recall(cmd)
 	}
@@ -117,8 +124,13 @@ func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
 		f.keepRerun(cmd, args, s.Secrets)
 		keepStanding(cmd, &f.orders, s)
 	}
+	if f.out != "" {
+		if err := prepareOut(f.out); err != nil {
+			return nil, err
+		}
+	}
 	n := night{
-		cmd: cmd, json: f.json, data: f.data, budget: f.evidence.bytes, platform: platform, device: f.device, orders: f.orders, resumed: f.resumed,
+		cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: platform, device: f.device, orders: f.orders, resumed: f.resumed,
 		config: runner.Config{Mode: f.orders.Mode, Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
 	}
 	return &n, nil

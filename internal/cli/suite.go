@@ -48,8 +48,11 @@ func (f *suiteFlags) values() (map[string]string, error) {
 // suitePath is the suite that the arguments name, by default the current folder.
 func suitePath(args []string) string { return append(args, ".")[0] }
 
-// load loads the suite that the arguments name.
-func (f *suiteFlags) load(args []string) (*suite.Suite, error) {
+// load loads the suite that the arguments name, for no device in particular.
+func (f *suiteFlags) load(args []string) (*suite.Suite, error) { return f.loadFor(args, "") }
+
+// loadFor loads it with the values of one device.
+func (f *suiteFlags) loadFor(args []string, device string) (*suite.Suite, error) {
 	values, err := f.values()
 	if err != nil {
 		return nil, err
@@ -60,13 +63,21 @@ func (f *suiteFlags) load(args []string) (*suite.Suite, error) {
 		}
 	}
 	f.used = map[string]origin{}
-	return suite.Load(suitePath(args), suite.Options{Lookup: func(name string) (string, bool) {
-		value, ok := values[name]
-		if ok {
-			f.used[name] = fromFlags
-		} else if value, ok = os.LookupEnv(name); ok {
-			f.used[name] = fromEnvironment
-		}
-		return value, ok
-	}})
+	return suite.Load(suitePath(args), suite.Options{
+		Device: device,
+		Lookup: func(name string) (string, bool) {
+			value, ok := values[name]
+			if ok {
+				f.used[name] = fromFlags
+			}
+			return value, ok
+		},
+		Environment: func(name string) (string, bool) {
+			value, ok := os.LookupEnv(name)
+			if ok {
+				f.used[name] = fromEnvironment
+			}
+			return value, ok
+		},
+	})
 }

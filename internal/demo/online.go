@@ -47,7 +47,7 @@ func studioTour() []stop {
 		{input: []engine.Input{{Action: engine.Typed, Text: "qa"}}},
 		{tap: "sign-in", crop: "daily-title claim close"},
 		{tap: "close", crop: "market summon battle ranking guild"},
-		{tap: "market", crop: "market-title mithril buy-mithril:buy"},
+		{tap: "market", crop: "mithril buy-mithril:buy"},
 		{input: swipe},
 		{input: swipe, crop: "moonwater"},
 		{tap: "close"},

@@ -15,17 +15,19 @@ const Regression Mode = "regression"
 
 // RunStarted holds what is known of a run before its first cycle.
 type RunStarted struct {
-	ID        string
-	At        time.Time
-	Mode      Mode
-	Suite     string
-	SuiteHash string
-	Build     string
-	Platform  string
-	Device    string
-	Plan      Plan
-	Gates     Gates
-	Cases     []Case // those selected, in order
+	ID         string
+	At         time.Time
+	Mode       Mode
+	Suite      string
+	SuiteHash  string
+	Build      string
+	Platform   string
+	Device     string
+	DeviceName string              // as the suite calls it; may be empty
+	Known      map[string]KnownBug // by case
+	Plan       Plan
+	Gates      Gates
+	Cases      []Case // those selected, in order
 }
 
 // A Plan says when a run is complete.
@@ -46,6 +48,8 @@ type Gates struct {
 	Frames  []FrameBound // by ascending percentile
 	Load    []LoadBound  // as written
 	Memory  MemoryGate
+	// FailRate is the most that any one case may fail, in percent; nil if there is no gate.
+	FailRate *float64
 }
 
 // A FrameBound is the longest that a percentile of the run's frames may take.

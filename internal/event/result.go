@@ -1,6 +1,9 @@
 package event
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Verdict is what a case came to.
 type Verdict string
@@ -29,6 +32,7 @@ const (
 	AnchorMissing Reason = "anchor_missing"
 	AnchorLate    Reason = "anchor_late"
 	ForbiddenLine Reason = "forbidden_line"
+	WrongValue    Reason = "wrong_value"
 	Crashed       Reason = "crashed"
 	Stalled       Reason = "stalled"
 
@@ -49,6 +53,7 @@ const (
 	CaptureFailed  Reason = "capture_failed"
 	InputRefused   Reason = "input_refused"
 	Disturbed      Reason = "disturbed"
+	ValueUnknown   Reason = "value_unknown"
 	Cutoff         Reason = "cutoff"
 	Interrupted    Reason = "interrupted"
 
@@ -61,14 +66,20 @@ const (
 	NotApplicable Reason = "not_applicable"
 )
 
+// FailReasons lists the reasons of a FAIL.
+func FailReasons() []Reason {
+	return []Reason{AnchorMissing, AnchorLate, ForbiddenLine, WrongValue, Crashed, Stalled}
+}
+
 // Verdict returns the verdict that the reason belongs to. A reason that this
 // version does not know counts as BLOCKED, never as a pass.
 func (r Reason) Verdict() Verdict {
+	if slices.Contains(FailReasons(), r) {
+		return Fail
+	}
 	switch r {
 	case AnchorMatched:
 		return Pass
-	case AnchorMissing, AnchorLate, ForbiddenLine, Crashed, Stalled:
-		return Fail
 	case ScreenOnly, ScreenDiffers, AnchorShared, StateUnproven:
 		return Evidence
 	case Skipped, NotAutomated, TargetUnmapped, StateLost, RunCutShort:

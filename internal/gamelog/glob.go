@@ -1,6 +1,7 @@
 package gamelog
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -75,4 +76,22 @@ func unlessAbsent(err error) error {
 		return nil
 	}
 	return err
+}
+
+// Glob returns the regular files that match a pattern, by path: on a device's
+// storage or, if that is nil, on this host.
+func Glob(ctx context.Context, storage device.Storage, pattern string) (map[string]device.FileInfo, error) {
+	var d disk = hostDisk{}
+	if storage != nil {
+		d = &remoteDisk{storage: storage}
+	}
+	d.visit(ctx)
+	found, err := expand(d, pattern)
+	files := map[string]device.FileInfo{}
+	for _, m := range found {
+		if m.info.Type.IsRegular() {
+			files[m.path] = m.info.FileInfo
+		}
+	}
+	return files, err
 }

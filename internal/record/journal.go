@@ -67,10 +67,11 @@ func (j *Journal) write(w *writer, e event.Event) {
 	switch e := e.(type) {
 	case event.RunStarted:
 		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, plan_until, gate_passes,
-				gate_battery_floor, gate_battery_asked)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				gate_battery_floor, gate_battery_asked, gate_fail_rate, device_name)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, instant(e.Plan.Until), e.Gates.Passes,
-			e.Gates.Battery.Floor, e.Gates.Battery.Asked)
+			e.Gates.Battery.Floor, e.Gates.Battery.Asked, e.Gates.FailRate, e.DeviceName)
+		j.writeKnown(w, e.Known)
 		j.writeLoadGates(w, e.Gates)
 		for i, c := range e.Cases {
 			w.exec(`INSERT INTO cases (run, id, position, title) VALUES (?, ?, ?, ?)`, j.run, c.ID, i, c.Title)

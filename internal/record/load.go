@@ -21,10 +21,10 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r := reader{ctx: ctx, tx: tx}
 	var end event.RunEnded
 	err = tx.QueryRowContext(ctx, `SELECT n, id, started, mode, suite, suite_hash, build, platform, device,
-			plan_cycles, plan_until, gate_passes, gate_battery_floor, gate_battery_asked, ended, cut FROM runs WHERE id = ?`, id).
+			plan_cycles, plan_until, gate_passes, gate_battery_floor, gate_battery_asked, gate_fail_rate, device_name, ended, cut FROM runs WHERE id = ?`, id).
 		Scan(&r.run, &run.ID, (*instant)(&run.At), &run.Mode, &run.Suite, &run.SuiteHash, &run.Build, &run.Platform, &run.Device,
 			&run.Plan.Cycles, (*instant)(&run.Plan.Until), &run.Gates.Passes, &run.Gates.Battery.Floor, &run.Gates.Battery.Asked,
-			(*instant)(&end.At), &end.Cut)
+			&run.Gates.FailRate, &run.DeviceName, (*instant)(&end.At), &end.Cut)
 	if err != nil {
 		return run, fmt.Errorf("cannot read run %s in %s: %w", id, s.dir, err)
 	}
@@ -82,6 +82,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 		func() { run.Pauses = append(run.Pauses, pause) }, (*instant)(&pause.From), (*instant)(&pause.Until))
 	r.each(`SELECT value FROM runs JOIN orders USING (id), json_each(document, '$.Rerun') WHERE runs.n = ? AND value IS NOT NULL`,
 		func() { run.Rerun = append(run.Rerun, word) }, &word)
+	r.known(&run)
 	r.vitals(&run)
 	r.snapshots(&run)
 	r.warnings(&run)

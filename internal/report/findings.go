@@ -15,6 +15,7 @@ type findings struct {
 	Tally              event.Tally
 	Judged, InScope    int // cases: with a PASS or a FAIL in some cycle, and not NA
 	Game, Rig, Suite   []*finding
+	Bugs               []*finding // the FAILs that the suite lists as known
 	Evidence, Skips    []*finding
 	Flaky              []flakyCase // the least steady first
 	CloseToTheirWindow []closeCall // the closest first
@@ -27,6 +28,7 @@ type finding struct {
 	Reason event.Reason
 	Cases  []struck // none for a crash outside any case
 	Cycles []int    // in which it showed
+	Bug    string   // the known bug that it is, if any
 	Count  int
 	First  event.Result // in Cycles[0]
 
@@ -65,6 +67,8 @@ func newFindings(run event.Run) findings {
 	for _, f := range findCauses(run) {
 		list := &all.Suite
 		switch v := f.Reason.Verdict(); {
+		case f.Bug != "":
+			list = &all.Bugs
 		case v == event.Fail:
 			list = &all.Game
 			f.compare(run.Past)
@@ -88,6 +92,7 @@ func findCauses(run event.Run) (all []*finding) {
 		reason event.Reason
 		gist   string
 		inCase bool
+		bug    string
 	}
 	type share struct {
 		*finding
@@ -95,10 +100,13 @@ func findCauses(run event.Run) (all []*finding) {
 	}
 	index, shares := map[key]*finding{}, map[share]int{}
 	add := func(cycle int, r *event.Result) {
-		k := key{r.Reason, gist(r.Reason, r.Detail), r.Case != ""}
+		k := key{r.Reason, gist(r.Reason, r.Detail), r.Case != "", ""}
+		if run.IsKnown(*r) {
+			k.bug = run.Known[r.Case].Bug
+		}
 		f := index[k]
 		if f == nil {
-			f = &finding{Reason: r.Reason, First: *r}
+			f = &finding{Reason: r.Reason, Bug: k.bug, First: *r}
 			index[k], all = f, append(all, f)
 		}
 		if f.Count++; f.Count == 1 || f.Cycles[len(f.Cycles)-1] != cycle {

@@ -57,6 +57,7 @@ func reasonTitle(r event.Reason) string {
 		event.Skipped: "Skipped by the suite", event.NotAutomated: "Not automated yet", event.TargetUnmapped: "A target cannot be found on this platform",
 		event.StateLost: "An earlier fault left no place to start", event.RunCutShort: "The run ended first",
 		event.StateUnproven: "A widget's state proves nothing", event.BridgeLost: "The bridge did not answer",
+		event.WrongValue: "A value was wrong", event.ValueUnknown: "A value or a file could not be judged",
 		event.UnknownScreen: "A screen that the suite does not know",
 	}[r], string(r))
 }
@@ -142,7 +143,7 @@ func (f *finding) BugText(run event.Run) string {
 	steps := each(f.First.Steps, func(s event.Step) string { return s.Verb + " (" + s.Place + ")" })
 	for _, field := range [][2]string{
 		{"Cases", some(f.CaseIDs())}, {"Frequency", fmt.Sprintf("%s, first in cycle %d", f.Frequency(run), f.Cycles[0])},
-		{"Build", run.Build}, {"History", f.Newness(run.Past)}, {"Platform", run.Platform}, {"Device", run.Device},
+		{"Build", run.Build}, {"History", f.Newness(run.Past)}, {"Platform", run.Platform}, {"Device", deviceLabel(run.RunStarted)},
 		{"Suite", run.Suite}, {"Run", run.ID}, {"Steps", some(steps)}, {"Rerun", f.Rerun(run)},
 	} {
 		if field[1] != "" {

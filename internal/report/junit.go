@@ -71,7 +71,7 @@ func WriteJUnit(w io.Writer, run event.Run) error {
 	conclusion := verdict.Conclude(run)
 	s := junitSuite{
 		Name: Plain(run.Suite), Time: junitSeconds(length(run)), Timestamp: run.At.UTC().Format("2006-01-02T15:04:05"),
-		Properties: []junitProperty{{"run", run.ID}, {"build", Plain(run.Build)}, {"platform", run.Platform}, {"device", Plain(run.Device)}, {"outcome", string(conclusion.Outcome)}},
+		Properties: []junitProperty{{"run", run.ID}, {"build", Plain(run.Build)}, {"platform", run.Platform}, {"device", Plain(deviceLabel(run.RunStarted))}, {"outcome", string(conclusion.Outcome)}},
 	}
 	s.addCases(run)
 	whole := func(name string) junitCase { return junitCase{Name: name, Class: s.Name + ".run", Time: "0"} }
@@ -110,13 +110,20 @@ func (s *junitSuite) addCases(run event.Run) {
 		took    time.Duration
 	}
 	accounts := map[string]*account{}
+	excuses := verdict.NewExcuses(run)
+	weight := func(r event.Result) int {
+		if excuses.Excused(r) {
+			return 2*slices.Index(gravity, event.Blocked) - 1
+		}
+		return 2 * slices.Index(gravity, r.Verdict())
+	}
 	for _, c := range run.Cases {
 		accounts[c.ID] = &account{tally: event.Tally{}, gravest: event.Result{Reason: event.RunCutShort, Detail: "The run ended before this case began."}}
 	}
 	for _, cycle := range run.Cycles {
 		for _, r := range cycle.Results {
 			a := accounts[r.Case]
-			if a.cycle == 0 || slices.Index(gravity, r.Verdict()) > slices.Index(gravity, a.gravest.Verdict()) {
+			if a.cycle == 0 || weight(r) > weight(a.gravest) {
 				a.gravest, a.cycle = r, cycle.N
 			}
 			a.tally[r.Verdict()]++
@@ -130,6 +137,12 @@ func (s *junitSuite) addCases(run event.Run) {
 			text = fmt.Sprintf("First in cycle %d: %s", a.cycle, text)
 		}
 		message := fmt.Sprintf("%s %s in %d of %s", v, a.gravest.Reason, a.tally[v], verdict.Count(len(run.Cycles), "cycle", "cycles"))
+		// As failures, these would turn red a build whose run passed.
+		if run.IsKnown(a.gravest) {
+			v, message = event.Skip, "known bug "+run.Known[c.ID].Bug+": "+message
+		} else if excuses.Tolerated(a.gravest) {
+			v, message = event.Skip, "within the fail rate: "+message
+		}
 		s.add(junitCase{Name: Plain(c.ID), Class: s.Name, Time: junitSeconds(a.took / time.Duration(max(len(run.Cycles), 1)))}, v, junitNote{message, a.gravest.Reason, text})
 	}
 }

@@ -21,7 +21,7 @@ func WriteMarkdown(w io.Writer, run event.Run, dir string) error {
 	for _, why := range p.Why {
 		fmt.Fprintf(out, "- %s\n", code(why))
 	}
-	fmt.Fprintf(out, "- %s\n- Run %s on %s", p.judgedInBrief(), code(run.ID), code(run.Device))
+	fmt.Fprintf(out, "- %s\n- Run %s on %s", p.judgedInBrief(), code(run.ID), code(p.DeviceLabel()))
 	if run.Build != "" {
 		fmt.Fprintf(out, ", build %s", code(run.Build))
 	}
@@ -31,6 +31,7 @@ func WriteMarkdown(w io.Writer, run event.Run, dir string) error {
 		return fmt.Sprintf("### %s, in %s\n\n%s\n", f.Title(), f.Frequency(run), fenced(f.BugText(run)))
 	}
 	markdownList(out, "Game trouble", p.Game, card)
+	markdownList(out, "Known bugs", p.KnownBugs(), func(k knownBug) string { return code(k.Sentence()) })
 	markdownList(out, "Rig trouble", p.Rig, card)
 	markdownList(out, "Where the suite got stuck", p.Suite, card)
 	markdownList(out, "Not judged", append(p.Evidence, p.Skips...), func(f *finding) string {
@@ -85,12 +86,16 @@ func (p *page) judgedInBrief() string {
 // Brief is a few lines of plain text on a run, for a message.
 func Brief(run event.Run, dir string) string {
 	p := newPage(run, dir)
-	lines := []string{fmt.Sprintf("%s: run %s of %s on %s", p.Headline(), run.ID, run.Suite, run.Device)}
+	lines := []string{fmt.Sprintf("%s: run %s of %s on %s", p.Headline(), run.ID, run.Suite, p.DeviceLabel())}
 	if len(p.Why) > 0 {
 		lines = append(lines, clipped(strings.Join(p.Why, "; "), longestText))
 	}
 	lines = append(lines, p.judgedInBrief())
-	for _, t := range capAt(p.Todos(), 3).Shown {
+	for _, k := range capAt(p.PassingBugs(), 5).Shown {
+		lines = append(lines, "Known bug "+clipped(k.Sentence(), longestText))
+	}
+	todos, _ := split(p.Todos(), func(t todo) bool { return t.Section != "known" })
+	for _, t := range capAt(todos, 3).Shown {
 		lines = append(lines, "• "+t.Action+": "+t.Why)
 	}
 	return Plain(strings.Join(append(lines, "Report: "+filepath.Join(dir, PageName)), "\n"))

@@ -21,7 +21,10 @@ func (p *page) Todos() (list []todo) {
 	}
 	fresh, known := split(p.Game, func(f *finding) bool { return f.Since == nil || f.NewCases > 0 })
 	add(len(fresh), "game", "Report %s of the game", "failure", "failures", p.inBrief(fresh))
-	add(len(known), "game", "Follow up %s", "known failure", "known failures", p.inBrief(known))
+	add(len(known), "game", "Follow up %s", "earlier failure", "earlier failures", p.inBrief(known))
+	for _, k := range capAt(p.PassingBugs(), mostCards).Shown {
+		list = append(list, todo{"known", "See whether a known bug is fixed", clipped(k.Sentence(), 240)})
+	}
 	for _, g := range p.GateRows() {
 		if g.Tone == event.Fail && (g.Name != "passes" || len(p.Game)+len(p.Rig)+len(p.Suite) == 0) {
 			list = append(list, todo{"gates", "Look into the broken gate " + g.Name, g.Detail})

@@ -42,7 +42,7 @@ func (p *Progress) heading(verb string) {
 	} else if !r.Plan.Until.IsZero() {
 		length = until + " or for " + length
 	}
-	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, verdict.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, r.Device, length))
+	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, verdict.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, deviceLabel(r), length))
 }
 
 // Show takes the next event, once it has been recorded.

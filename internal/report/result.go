@@ -28,6 +28,8 @@ type Result struct {
 	SuiteHash  string          `json:"suite_hash"`
 	Build      string          `json:"build"`
 	Platform   string          `json:"platform"`
+	DeviceName string          `json:"device_name"`
+	Known      []knownBug      `json:"known"`
 	Cycles     []cycleJSON     `json:"cycles"`
 	Crashes    []crashJSON     `json:"crashes"`
 	Incidents  []incidentJSON  `json:"incidents"`
@@ -148,6 +150,7 @@ func withoutCycles(run event.Run, dir string) Result {
 		Format: 1, Run: run.ID, Mode: run.Mode, Outcome: conclusion.Outcome, Why: append([]string{}, conclusion.Why...),
 		Seconds: seconds(length(run)), Dir: dir, Started: run.At,
 		Suite: run.Suite, SuiteHash: run.SuiteHash, Build: run.Build, Platform: run.Platform,
+		DeviceName: run.DeviceName, Known: knownBugs(run),
 		Cycles:    []cycleJSON{},
 		Crashes:   each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
 		Incidents: each(run.Incidents, newIncidentJSON),

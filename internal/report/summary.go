@@ -62,6 +62,9 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	if frames := frameTimes(run); frames != "" {
 		c.fact("Frames", frames)
 	}
+	for _, k := range knownBugs(run) {
+		c.fact("Known bug", k.Sentence())
+	}
 	c.widgets(run)
 	c.vitals(run)
 	if text := calibration(run); text != "" {

@@ -59,8 +59,8 @@ func (o Order) backEnd(ctx context.Context) ([]claim, func(*lease) (device.Devic
 		}
 		return claims, open, err
 	}
-	if o.Device != "" {
-		return nil, nil, errors.New("it runs on this host, and --device names a phone: leave that out, or choose a phone's platform with --platform")
+	if o.Device != "" && !s.Lists(o.Device) {
+		return nil, nil, errors.New("it runs on this host, and --device names a phone or an entry under `devices`: leave that out, or choose a phone's platform with --platform")
 	}
 	spec, claims := process.Spec{Command: p.Program().Command, Dir: s.Dir, Env: p.Program().Env}, pathClaims(s, p)
 	if p.Desktop == nil {

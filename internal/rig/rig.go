@@ -76,7 +76,7 @@ func (r *Rig) Enter(run string, cycle int) { r.run, r.cycle = run, cycle }
 
 // env is what hooks and the game are told.
 func (r *Rig) env() []string {
-	return append(r.lease.env(), "MIDWATCH_DEVICE="+r.Device.Name(), "MIDWATCH_RUN="+r.run, "MIDWATCH_CYCLE="+strconv.Itoa(r.cycle))
+	return append(slices.Concat(r.suite.DeviceEnv(), r.lease.env()), "MIDWATCH_DEVICE="+r.Device.Name(), "MIDWATCH_RUN="+r.run, "MIDWATCH_CYCLE="+strconv.Itoa(r.cycle))
 }
 
 // Launch starts the game; see [device.Device].

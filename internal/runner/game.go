@@ -29,6 +29,7 @@ func (r *runner) running() bool { return ask(r.witness, (*verdict.Ledger).Runnin
 // launch ends any game and starts it anew.
 func (c *cycle) launch(ctx context.Context) *verdict.Finding {
 	c.stop(ctx)
+	c.listFiles(ctx, nil)
 	limit := c.Suite.Limits.Launch
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

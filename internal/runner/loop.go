@@ -140,14 +140,21 @@ func (t *turn) roundOver(ctx context.Context) bool {
 	}
 }
 
-// cutRound drops the rest of a round but for the expects of its last input, which are still judged.
-func (t *turn) cutRound() {
+// cutRound drops the rest of a round but for the expects of its last input, which are still
+// judged, and the end of a hold. cut is the step that was running.
+func (t *turn) cutRound(cut suite.Step) {
 	end := len(t.rest) - t.loop.tail
-	var armed []suite.Step
-	for _, step := range t.rest[:end] {
-		if _, ok := step.Action.(suite.Expect); ok && len(armed) < len(t.claims) {
-			armed = append(armed, step)
+	var armed, release []suite.Step
+	for _, step := range append([]suite.Step{cut}, t.rest[:end]...) {
+		switch step.Action.(type) {
+		case suite.Expect:
+			if len(armed) < len(t.claims) {
+				armed = append(armed, step)
+			}
+		case suite.LetGo:
+			step.Action = suite.LetGo{}
+			release = []suite.Step{step}
 		}
 	}
-	t.rest = append(armed, t.rest[end:]...)
+	t.rest = slices.Concat(release, armed, t.rest[end:])
 }

@@ -65,8 +65,10 @@ func (t *turn) expectWidget(ctx context.Context, path device.WidgetPath) error {
 			before, latest = latest, r.At
 		}
 		return ask(t.witness, func(l *verdict.Ledger) bool {
-			l.Read(r)
-			return claim.Answered() || claim.Standing() && time.Since(t.game.acted) >= t.Suite.Limits.React
+			if l.Read(r); claim.Settling() {
+				t.game.tap = tap{} // it has worked, and a repeat would move the value again
+			}
+			return claim.Answered() || claim.Standing() && !claim.Checks() && time.Since(t.game.acted) >= t.Suite.Limits.React
 		})
 	})
 	if errors.Is(err, errEnded) {

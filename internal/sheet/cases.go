@@ -79,6 +79,8 @@ func (s *Sheet) casesOf(t *table) (mistakes Mistakes) {
 		case merged && m.left <= t.title && t.title <= m.right && t.id != t.title,
 			id == "" && r.lone(), title == "" && r.lone() && !like.fits(id):
 			note(r, "%.60q is taken for a heading, not a case", strings.TrimSpace(id+" "+title))
+		case slices.Contains(totals, fold(id)) && !strings.ContainsFunc(title, unicode.IsLetter):
+			note(r, "%q is taken for a sum, not a case", id)
 		case id == "":
 			mistake(r, fmt.Sprintf("%.60q has no id in column %s; give it one, or clear its title", title, letter(t.id)))
 		case slices.Contains([]string{"#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!"}, id):

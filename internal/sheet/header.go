@@ -32,6 +32,7 @@ var (
 			"名称 名稱 测试用例 名前 テストケース テスト項目 項目名 이름 테스트케이스 테스트항목 tên",
 		"case test scenario checkpoint description testdescription testcasedescription beschreibung descripción descrição описание 描述 用例描述 测试点 概要 内容 確認内容 설명 내용",
 	}
+	totals = strings.Fields("total totals subtotal grandtotal sum summe gesamt totale итого всего 合计 合計 总计 總計 합계")
 )
 
 var errNoHeader = errors.New("no row names both an id column and a title column; " +

@@ -49,7 +49,7 @@ func summary(path string, opts Options) (text string) {
 func TestTextAsPeopleSaveIt(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("id\ttitle\r\n007\tCafé, tea\r\nБ-2\tb\r\n")
 	for _, text := range []string{
-		"id,title\n007,\"Café, tea\"\nБ-2,b",
+		"id,title\n007,\"Café, tea\"\nБ-2,b\nTotal,,2",
 		"\ufeffsep=;\r\nPlan, 2027;;\r\n;;\r\nNo.;CASE ID;Title\r\n1;007;Café, tea\r\n\r\n2; Б-2 ;b\r\n",
 		"用例编号,用例标题\rShop,\r007,\"Cafe\u0301,\ntea\"\r,Battle\r用例编号,用例标题\rБ-2\u200b,b\r",
 		wide,

@@ -16,6 +16,7 @@ const (
 type call struct {
 	at     Position
 	values map[string]string
+	given  *node // the values as written
 }
 
 // declare reads what a routine takes. Its steps wait until their values are known.
@@ -45,7 +46,7 @@ func (l *loader) declare(n *node) *routine {
 
 // arguments reads the values that a do gives, and reports whether all are there.
 func (l *loader) arguments(name, with *node, r *routine) (call, bool) {
-	c := call{at: name.Position, values: map[string]string{}}
+	c := call{at: name.Position, values: map[string]string{}, given: with}
 	if len(r.args) == 0 {
 		if with != nil && !with.empty() {
 			l.fail(with.Position, fmt.Sprintf("the routine %s takes no arguments", name), "Remove `with`, or write the routine as {args: [NAME], steps: [...]}.")
@@ -66,6 +67,16 @@ func (l *loader) arguments(name, with *node, r *routine) (call, bool) {
 	}
 	l.fields(with, "this call of "+name.String(), table...)
 	return c, len(c.values) == len(r.args)
+}
+
+// asCalled returns what the call wrote for a value that is one argument, for a message to name.
+func (l *loader) asCalled(n *node) *node {
+	for arg := range l.call.values {
+		if n.text == "${"+arg+"}" {
+			return l.call.given.get(arg)
+		}
+	}
+	return n
 }
 
 // spend counts work that is done for a call, and reports whether there is room for it.

@@ -12,16 +12,17 @@ const defaultFloor = 20
 
 // Gates are conditions on the run as a whole.
 type Gates struct {
-	Passes  int                // the fewest PASS that a cycle may have
-	Battery *event.BatteryGate // nil leaves it to the platform
-	Frames  []event.FrameBound
-	Load    []event.LoadBound
-	Growth  int64 // of the game's memory, in bytes; zero if unbounded
+	Passes   int                // the fewest PASS that a cycle may have
+	Battery  *event.BatteryGate // nil leaves it to the platform
+	Frames   []event.FrameBound
+	Load     []event.LoadBound
+	Growth   int64    // of the game's memory, in bytes; zero if unbounded
+	FailRate *float64 // in percent; nil if there is no gate
 }
 
 // GatesOn returns the gates of a run on the named platform.
 func (s *Suite) GatesOn(platform string) event.Gates {
-	gates := event.Gates{Passes: s.Gates.Passes, Frames: s.Gates.Frames, Load: s.Gates.Load}
+	gates := event.Gates{Passes: s.Gates.Passes, Frames: s.Gates.Frames, Load: s.Gates.Load, FailRate: s.Gates.FailRate}
 	if s.Gates.Growth > 0 {
 		gates.Memory = event.MemoryGate{Growth: s.Gates.Growth, Kept: s.Keep}
 	}
@@ -36,6 +37,7 @@ func (s *Suite) GatesOn(platform string) event.Gates {
 func (l *loader) gates(n *node) {
 	l.fields(n, "gates",
 		field{"passes", optional, into(&l.suite.Gates.Passes, l.between(0, math.MaxInt))},
+		field{"fail_rate", optional, into(&l.suite.Gates.FailRate, l.percent)},
 		field{"battery", optional, into(&l.suite.Gates.Battery, l.batteryGate)},
 		field{"frames", optional, into(&l.suite.Gates.Frames, l.frameBounds)},
 		field{"load", optional, into(&l.suite.Gates.Load, l.loadBounds)},

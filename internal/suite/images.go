@@ -36,8 +36,9 @@ type picture struct {
 
 func (l *loader) useImage(t *Target, n *node, path string) {
 	if path != "" {
-		picture := &Image{Path: slashed(path)}
-		t.Images, l.images = append(t.Images, picture), append(l.images, imageUse{t, picture, n, l.locate(path)})
+		picture, file := &Image{Path: slashed(path)}, l.locate(path)
+		l.gallery.order(file)
+		t.Images, l.images = append(t.Images, picture), append(l.images, imageUse{t, picture, n, file})
 	}
 }
 
@@ -54,26 +55,34 @@ func imageNames(dir string) func() []string {
 	})
 }
 
-// loadImages reads each file once, on all cores, and hands it to its targets.
-func (l *loader) loadImages() {
-	pictures := map[string]*picture{}
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var wg sync.WaitGroup
-	for _, use := range l.images {
-		if pictures[use.file] != nil {
-			continue
-		}
+// A gallery reads each picture once, on all cores, while the loader goes on with the cases.
+type gallery struct {
+	pictures map[string]*picture
+	slots    chan struct{}
+	reading  sync.WaitGroup
+}
+
+func newGallery() *gallery {
+	return &gallery{pictures: map[string]*picture{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+}
+
+func (g *gallery) order(file string) {
+	if g.pictures[file] == nil {
 		p := &picture{}
-		pictures[use.file] = p
-		slots <- struct{}{}
-		wg.Go(func() {
-			p.err = p.load(use.file)
-			<-slots
+		g.pictures[file] = p
+		g.reading.Go(func() {
+			g.slots <- struct{}{}
+			p.err = p.load(file)
+			<-g.slots
 		})
 	}
-	wg.Wait()
+}
+
+// loadImages waits for the pictures, and hands each to its targets.
+func (l *loader) loadImages() {
+	l.gallery.reading.Wait()
 	for _, use := range l.images {
-		l.attach(use, pictures[use.file])
+		l.attach(use, l.gallery.pictures[use.file])
 	}
 }
 

@@ -17,8 +17,13 @@ import (
 
 // Options are what a suite takes from outside its folder.
 type Options struct {
-	// Lookup gives the value of ${NAME}. If it is nil, no name is set.
+	// Lookup gives the value of ${NAME}. It comes before the device, and may be nil.
 	Lookup func(name string) (string, bool)
+	// Environment gives the values that neither Lookup nor the device does. It may be nil.
+	Environment func(name string) (string, bool)
+	// Device is the key under `devices` to load the suite for, listed or not. If it is empty,
+	// any device's value stands in for one that is not set: such a suite is for reading, not for running.
+	Device string
 }
 
 // Load reads the suite at path, which is its folder or its suite file. The
@@ -41,6 +46,8 @@ func Load(path string, opts Options) (*Suite, error) {
 		l.fail(root.Position, "the suite has no cases", "List them under `cases:`, or in files such as cases/shop.yaml.")
 	}
 	l.abilities()
+	l.checkVariables()
+	l.checkFiles()
 	l.loadImages()
 
 	if len(l.problems) > 0 {
@@ -82,6 +89,8 @@ type loader struct {
 	logKeys    map[string]bool // the patterns under log that are written, even if wrongly
 	hidden     []string        // the secrets' values
 	images     []imageUse
+	fileUses   []fileUse
+	gallery    *gallery
 	imageNames func() []string
 }
 
@@ -97,7 +106,6 @@ func newLoader(dir string, opts Options) *loader {
 			Gates:   Gates{Passes: 1},
 			sources: map[string][]string{},
 		},
-		lookup:     opts.Lookup,
 		problems:   problemSet{},
 		keys:       keyNames(),
 		hash:       sha256.New(),
@@ -107,12 +115,12 @@ func newLoader(dir string, opts Options) *loader {
 		ids:        map[string]Position{},
 		patterns:   map[string]*regexp.Regexp{},
 		logKeys:    map[string]bool{},
+		gallery:    newGallery(),
 		imageNames: imageNames(dir),
 	}
 	l.verbs = l.verbTable()
-	if l.lookup == nil {
-		l.lookup = func(string) (string, bool) { return "", false }
-	}
+	s := l.suite
+	s.Device.Key, l.lookup = opts.Device, func(name string) (string, bool) { return opts.lookup(s, name) }
 	return l
 }
 

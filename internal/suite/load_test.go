@@ -64,7 +64,7 @@ func TestSteps(t *testing.T) {
 		"wait: 20ms":                                 Wait{20 * time.Millisecond},
 		"do: go":                                     Repeat{1, tap},
 		"repeat: {times: ${N}, steps: [tap: start]}": Repeat{3, tap},
-		"if: {see: start, steps: [tap: start]}":      If{start, tap},
+		"if: {see: start, steps: [tap: start]}":      If{See: start, Steps: tap},
 		"restart: true":                              Restart{},
 	} {
 		t.Run(text, func(t *testing.T) {

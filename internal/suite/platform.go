@@ -25,6 +25,7 @@ func (l *loader) platforms(n *node) {
 			field{"android", either, into(&p.Android, l.android)},
 			field{"logs", optional, func(n *node) { p.Logs = l.logs(n, p) }},
 			field{"actions", optional, into(&p.Actions, l.actions)},
+			field{"files", optional, func(n *node) { p.Files = l.files(n, p) }},
 			field{"hooks", optional, into(&p.Hooks, l.hooks)},
 		)
 		l.suite.Platforms = append(l.suite.Platforms, p)

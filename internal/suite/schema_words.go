@@ -148,7 +148,7 @@ var meanings = map[string]string{
 	"offline":            "The longest wait for a lost, flat or hot device.",
 
 	"passes":    "The fewest PASS that a cycle may have.",
-	"fail_rate": "The share of results that may be FAIL.",
+	"fail_rate": "The share of each case's results that may be FAIL, such as 1%.",
 	"battery":   "Whether a phone's battery must last the night.",
 	"floor":     "The lowest charge, in percent.",
 	"frames":    "Bounds on frame times.",

@@ -63,6 +63,7 @@ func (l *loader) secrets(n *node) {
 		// A misspelt name would leave the real one unmasked, so it must be set too.
 		value, _ := l.variable(item, item.text)
 		l.hide(value, item.text)
+		l.hideOnDevices(item.text)
 	}
 }
 

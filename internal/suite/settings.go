@@ -10,6 +10,7 @@ import (
 func (l *loader) settings(n *node) {
 	s := l.suite
 	l.fields(n, "the suite",
+		field{"devices", optional, l.devices},
 		field{"secrets", optional, l.secrets},
 		field{"name", optional, func(n *node) { s.Name = cmp.Or(l.label(n), s.Name) }},
 		field{"screen", optional, into(&s.Screen, l.size)},

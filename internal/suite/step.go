@@ -57,6 +57,8 @@ type Expect struct {
 	Anchor Anchor
 	Widget *WidgetState
 	Exit   *int
+	File   string        // a name under the platform's files, if a write is what it waits for
+	Check  *Check        // may be nil
 	Within time.Duration // zero means the default
 	Stall  time.Duration // likewise
 	Since  Since
@@ -153,6 +155,9 @@ func (s Step) targets() []*Target {
 func (s Step) Unmapped(widgets bool) *Target {
 	if e, ok := s.Action.(Expect); ok && e.Widget != nil && !widgets {
 		return &Target{Name: string(e.Widget.Path), Widget: e.Widget.Path}
+	}
+	if r, ok := s.Action.(Read); ok && !widgets {
+		return &Target{Name: string(r.Widget), Widget: r.Widget}
 	}
 	for _, t := range s.targets() {
 		if !t.VisibleWith(widgets) && (t.Point == nil || !s.Opens()) {

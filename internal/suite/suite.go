@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
 	"midwatch/internal/vision"
 )
@@ -30,11 +31,14 @@ type Suite struct {
 	Gates     Gates
 	Secrets   Secrets
 	Notify    Notify
+	Devices   []Device
+	Device    Device // the one that it was loaded for
 
-	sources map[string][]string // the lines of each file, for problems to quote
-	texts   []*Target
-	written written
-	values  []entry // the scalars in steps, each with its key, for [Suite.Review]
+	sources  map[string][]string // the lines of each file, for problems to quote
+	fileUses []fileUse
+	texts    []*Target
+	written  written
+	values   []entry // the scalars in steps, each with its key, for [Suite.Review]
 }
 
 // A Position is a place in one of the suite's files.
@@ -56,6 +60,7 @@ type Platform struct {
 	// Logs holds [Output] and absolute paths, which may be globs. A path that
 	// starts with "~/" is kept so: it lies in the game's home folder.
 	Logs  []string
+	Files map[string]string // what `expect: {file}` names, written like Logs
 	Hooks map[Hook][]string // a command for each that is set
 	// Actions holds the command of each name that `run` may use.
 	Actions map[string][]string
@@ -162,8 +167,9 @@ type Case struct {
 	Title string
 	Tags  []string
 	At    *Screen // nil: it follows on from the case before
-	Skip  string  // why it is skipped
-	NA    string  // why it is out of scope
+	Known *event.KnownBug
+	Skip  string // why it is skipped
+	NA    string // why it is out of scope
 	Steps []Step
 	// Finally cleans up after Steps, however they ended.
 	Finally []Step

@@ -134,6 +134,7 @@ func (l *loader) target(n *node) *Target {
 		l.useImage(t, n, path)
 	} else if !l.full() {
 		known := slices.AppendSeq(slices.Clone(l.imageNames()), maps.Keys(l.targets))
+		n = l.asCalled(n)
 		l.undeclared(n, "target", slices.Values(known), fmt.Sprintf("Save its picture as %s/%s.png, or declare it under `targets`.", imageFolder, n.text))
 	}
 	return t

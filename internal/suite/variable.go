@@ -66,7 +66,7 @@ func (l *loader) variable(n *node, name string) (string, bool) {
 	}
 	value, set := l.lookup(name)
 	if !set {
-		l.fail(n.Position, fmt.Sprintf("${%s} is not set", name), fmt.Sprintf("Pass --set %s=VALUE, or set %[1]s in the environment.", name))
+		l.fail(n.Position, fmt.Sprintf("${%s} is not set", name), l.unsetRemedy(name))
 	}
 	return value, set
 }

@@ -28,6 +28,7 @@ func (l *loader) verbTable() []verb {
 		{"see", simple(func(n *node) See { return l.see(n, "see") })},
 		{"gone", simple(func(n *node) See { return l.see(n, "gone") })},
 		{"expect", simple(l.expect)},
+		{"read", simple(l.readWidget)},
 		{"forbid", simple(l.forbid)},
 		{"snapshot", simple(func(n *node) Snapshot { return Snapshot{l.name(n)} })},
 		{"wait", simple(func(n *node) Wait { return Wait{l.duration(n)} })},
@@ -134,12 +135,19 @@ func (l *loader) expect(n *node) (e Expect) {
 	l.fields(n, "expect", append(append(l.anchorFields(&e.Anchor), l.widgetFields(&e)...),
 		field{"exit", either, func(n *node) { e.Exit = new(l.between(0, math.MaxInt)(n)) }},
 		field{"within", optional, into(&e.Within, l.duration)},
+		field{"file", either, into(&e.File, l.fileName)},
+		field{"check", optional, into(&e.Check, l.check)},
 		field{"stall", optional, into(&e.Stall, l.duration)},
 		field{"since", optional, into(&e.Since, l.since)},
 	)...)
 	for _, key := range []string{"with", "since"} {
 		if value := n.get(key); value != nil && e.Exit != nil {
 			l.fail(value.Position, "`"+key+"` is about a log line, and an exit has none", "Remove it, or expect the line in a step of its own.")
+		}
+	}
+	for _, key := range []string{"with", "since", "check"} {
+		if value := n.get(key); value != nil && (e.File != "" || e.Exit != nil && key == "check") {
+			l.fail(value.Position, "`"+key+"` needs a log line, and this expect has none", "Remove it, or expect the line in a step of its own.")
 		}
 	}
 	if with := n.get("with"); with != nil && e.Widget != nil {

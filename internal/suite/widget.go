@@ -36,6 +36,9 @@ func (s Step) Widgets() (paths []device.WidgetPath) {
 	if e, ok := s.Action.(Expect); ok && e.Widget != nil {
 		paths = append(paths, e.Widget.Path)
 	}
+	if r, ok := s.Action.(Read); ok {
+		paths = append(paths, r.Widget)
+	}
 	for _, t := range s.targets() {
 		paths = append(paths, t.Widgets()...)
 	}

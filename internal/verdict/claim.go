@@ -25,6 +25,7 @@ type Claim struct {
 
 	matching []*entry // the lines that it could have, taken or not
 	line     *entry
+	weighed  bool   // its check was made on that line, so it cannot have another
 	gauge    *gauge // set if it is about a widget
 }
 
@@ -42,6 +43,9 @@ func (c *Claim) Answered() bool { return c.line != nil || c.gauge != nil && c.ga
 func (c *Claim) String() string {
 	if c.expect.Exit != nil {
 		return fmt.Sprintf("exit with status %d", *c.expect.Exit)
+	}
+	if c.expect.File != "" {
+		return "file " + c.expect.File
 	}
 	if c.expect.Widget != nil {
 		return c.expect.Widget.String()
@@ -112,7 +116,7 @@ func (w *window) augment(c *Claim, tried map[*entry]bool) bool {
 	}
 	for _, e := range c.matching {
 		holder := e.taker
-		if tried[e] || !c.onTime(e) || holder.turn != c.turn || holder.window != w {
+		if tried[e] || !c.onTime(e) || holder.weighed || holder.turn != c.turn || holder.window != w {
 			continue
 		}
 		tried[e] = true

@@ -15,7 +15,7 @@ const lastGasp = 250 * time.Millisecond
 // repeat of its tap leaves one more owed.
 func (l *Ledger) closeClaims() {
 	for _, c := range l.window.claims {
-		if c.expect.Exit != nil || c.gauge != nil {
+		if c.expect.Exit != nil || c.gauge != nil || c.expect.File != "" {
 			continue
 		}
 		if c.line == nil && c.sharedLine() == nil {

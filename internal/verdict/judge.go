@@ -20,6 +20,9 @@ func (l *Ledger) Judge(c *Claim, now time.Time) Ruling {
 	came, answer := l.answer(c)
 	switch {
 	case !came.IsZero() && !came.After(c.due):
+		if f := l.weighLine(c, answer); f != nil {
+			return Ruling{Settled: true, Came: came, Stop: f}
+		}
 		t.match(c, answer)
 		if c.window.launch && c.line != nil {
 			l.atLaunch[c.place] = c.line
@@ -28,6 +31,7 @@ func (l *Ledger) Judge(c *Claim, now time.Time) Ruling {
 	case came.IsZero() && now.Before(c.due) && l.exit == nil:
 		return Ruling{}
 	}
+	l.variables.unset(c.expect)
 	if e := c.sharedLine(); e != nil && came.IsZero() {
 		t.shared = cmp.Or(t.shared, Findingf(event.AnchorShared,
 			"The only line that matches %s (%s) went to %s: %s. %s",

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/formula"
 	"midwatch/internal/suite"
 )
 
@@ -37,6 +38,9 @@ type Ledger struct {
 
 	gap        *gap              // the latest
 	unreadable map[string]string // why, by source
+
+	variables variables
+	secret    map[string]bool // the variables that have held a piece of a secret
 
 	amendments []event.CaseAmended
 }
@@ -78,6 +82,8 @@ func NewLedger(s *suite.Suite) *Ledger {
 		beats:      beats{},
 		unbuffer:   s.Log.Format.Unbuffer(),
 		mask:       s.Secrets.Mask,
+		variables:  variables{suite: s, values: map[string]formula.Value{}},
+		secret:     map[string]bool{},
 		unreadable: map[string]string{},
 	}
 }
@@ -90,11 +96,15 @@ func (l *Ledger) Launch(mark event.Mark, at time.Time) {
 	l.stopping, l.exit, l.crash, l.fatal = false, nil, nil, ""
 	l.paid, l.unpaid, l.launched, l.atLaunch = nil, nil, at, map[suite.Position]*entry{}
 	clear(l.beats)
+	if l.turn == nil { // a case's own restart keeps them, to check what was saved
+		l.variables.reset()
+	}
 }
 
 // Kept opens the first window of a cycle that goes on with the game of the last.
 func (l *Ledger) Kept(mark event.Mark, at time.Time) {
 	l.open(&window{mark: mark, at: at, what: "the cycle's start", kept: true})
+	l.variables.reset()
 }
 
 // Input opens the window of a step that is about to be sent. If it goes to a

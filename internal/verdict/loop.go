@@ -47,11 +47,12 @@ func carriedPasses(run event.Run) []int {
 	counts, passed := make([]int, len(run.Cycles)), map[string]bool{}
 	for i, cycle := range run.Cycles {
 		for _, r := range cycle.Results {
-			if r.Verdict() == event.Pass {
-				passed[r.Case] = true
-			} else if r.Reason == event.NotApplicable && passed[r.Case] {
+			if r.Reason == event.NotApplicable && passed[r.Case] {
 				counts[i]++
 			}
+		}
+		for _, r := range cycle.Results {
+			passed[r.Case] = passed[r.Case] || r.Verdict() == event.Pass
 		}
 	}
 	return counts

@@ -33,7 +33,8 @@ type Conclusion struct {
 
 // Conclude judges a run. It passes only if nothing speaks against that.
 func Conclude(run event.Run) Conclusion {
-	c := Conclusion{Outcome: Passed, Gates: []Gate{passesGate(run)}}
+	excuses := NewExcuses(run)
+	c := Conclusion{Outcome: Passed, Gates: []Gate{passesGate(run, excuses)}}
 	against := func(o Outcome, why string) {
 		if c.Outcome == Passed {
 			c.Outcome = o
@@ -41,8 +42,14 @@ func Conclude(run event.Run) Conclusion {
 		c.Why = append(c.Why, why)
 	}
 	tally := run.Tally()
-	if n := tally[event.Fail]; n > 0 {
-		against(Failed, fmt.Sprintf("%d FAIL", n))
+	failed, lost := excuses.count(run.Cycles)
+	if excused := tally[event.Fail] - failed; failed > 0 && excused > 0 {
+		against(Failed, fmt.Sprintf("%d FAIL, beside %d known or within the fail rate", failed, excused))
+	} else if failed > 0 {
+		against(Failed, fmt.Sprintf("%d FAIL", failed))
+	}
+	if run.Gates.FailRate != nil {
+		c.Gates = append(c.Gates, excuses.gate())
 	}
 	if n := len(run.Crashes); n > 0 {
 		against(Failed, Count(n, "crash", "crashes")+" outside any case")
@@ -60,6 +67,9 @@ func Conclude(run event.Run) Conclusion {
 		if c.Gates = append(c.Gates, g); g.Held != nil && !*g.Held {
 			against(Failed, g.Detail)
 		}
+	}
+	if lost > 0 {
+		against(Inconclusive, Count(lost, "case", "cases")+" never began because of a known bug")
 	}
 	if n := tally[event.Blocked]; n > 0 {
 		against(Inconclusive, fmt.Sprintf("%d BLOCKED", n))
@@ -89,7 +99,7 @@ func Conclude(run event.Run) Conclusion {
 	return c
 }
 
-func passesGate(run event.Run) Gate {
+func passesGate(run event.Run, excuses Excuses) Gate {
 	g := Gate{Name: "passes", Detail: "no cycle ran"}
 	if len(run.Cycles) == 0 {
 		return g
@@ -102,6 +112,9 @@ func passesGate(run event.Run) Gate {
 	}
 	g.Held = new(short == 0)
 	g.Detail = fmt.Sprintf("every cycle had at least %d PASS", run.Gates.Passes)
+	if run.Gates.FailRate != nil {
+		g.Detail += ", counting a FAIL within the fail rate as one"
+	}
 	if short > 0 {
 		g.Detail = fmt.Sprintf("%d of %s had fewer than %d PASS", short, Count(len(run.Cycles), "cycle", "cycles"), run.Gates.Passes)
 	}

@@ -23,6 +23,8 @@ type gauge struct {
 	stale   []string        // matching texts from before the input, until something else is seen
 	last    []device.Widget // as last read
 	met     time.Time
+	valued  bool // it sets or checks variables, so its text must come to rest
+	rest    Steadiness
 	stirred bool   // it has been read in a matching state that is new
 	doubt   string // why that state proves nothing
 }
@@ -62,10 +64,11 @@ func (l *Ledger) Before(r Reading) { l.window.before = r }
 
 // gauge starts to follow a widget. What stood before the case's own input is not that input's doing.
 func (l *Ledger) gauge(e suite.Expect) *gauge {
+	valued := e.Check != nil || len(l.variables.suite.Sets(e)) > 0
 	if l.window.opener != l.turn || l.turn.Route || e.Since != suite.SinceWindow {
-		return &gauge{}
+		return &gauge{valued: valued}
 	}
-	return &gauge{stale: fitting(e.Widget, l.window.before.Found[e.Widget.Path])}
+	return &gauge{valued: valued, stale: fitting(e.Widget, l.window.before.Found[e.Widget.Path])}
 }
 
 // Read shows a reading to the window's claims.
@@ -84,16 +87,24 @@ func (l *Ledger) Read(r Reading) {
 		if len(texts) == 0 {
 			g.stale = nil
 		}
-		if len(texts) == 0 || len(Drawn(all)) > 1 || slices.Contains(g.stale, texts[0]) {
+		at, moving := r.At, false
+		if g.valued {
+			moving = !g.rest.Steady(Drawn(all), r.At)
+			at = g.rest.since
+			if len(g.stale) > 0 && len(texts) == 1 && !slices.Contains(g.stale, texts[0]) {
+				g.stale = nil
+			}
+		}
+		if moving || len(texts) == 0 || len(Drawn(all)) > 1 || slices.Contains(g.stale, texts[0]) {
 			continue
 		}
 		switch g.stirred = true; {
 		case l.ceded != nil || l.meddled:
 			g.doubt = "only after Back had been pressed, which may have brought it about. Close that popup with a tap"
-		case r.At.After(c.due):
-			g.doubt = fmt.Sprintf("only when it was read %v after its deadline. Put this expect ahead of slower steps, or give it longer", Brief(r.At.Sub(c.due)))
+		case at.After(c.due):
+			g.doubt = fmt.Sprintf("only when it was read %v after its deadline. Put this expect ahead of slower steps, or give it longer", Brief(at.Sub(c.due)))
 		default:
-			g.met = r.At
+			g.met = at
 		}
 	}
 }
@@ -101,10 +112,28 @@ func (l *Ledger) Read(r Reading) {
 // Standing reports whether the claim's widget still reads as it did before the input, and as expected.
 func (c *Claim) Standing() bool { return c.gauge != nil && !c.gauge.stirred && len(c.gauge.stale) > 0 }
 
+// Settling reports whether the claim's widget shows a new value, which has yet to come to rest.
+func (c *Claim) Settling() bool {
+	g := c.gauge
+	return g != nil && g.valued && !g.stirred && len(g.stale) == 0 && len(fitting(c.expect.Widget, g.last)) > 0
+}
+
+// Checks reports whether the claim has a check.
+func (c *Claim) Checks() bool { return c.expect.Check != nil }
+
 // JudgeWidget rules on a claim whose widget will not be read again.
 func (l *Ledger) JudgeWidget(c *Claim) Ruling {
 	t, g := l.turn, c.gauge
 	drawn := Drawn(g.last)
+	fits := len(drawn) == 1 && len(fitting(c.expect.Widget, drawn)) == 1
+	if l.variables.unset(c.expect); g.valued && fits && g.doubt == "" && (g.stirred || c.window.guessed == nil) {
+		if f := l.weigh(c, drawn[0].Text, ": "+l.reads(g.last)); f != nil {
+			return Ruling{Settled: true, Stop: f}
+		}
+		if g.met.IsZero() {
+			g.doubt = "its text had not come to rest by the deadline. Give it longer"
+		}
+	}
 	switch {
 	case !g.met.IsZero():
 		t.match(c, ": "+l.reads(g.last))

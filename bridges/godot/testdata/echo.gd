@@ -82,3 +82,10 @@ func paint():
 
 func _draw():
 	draw_texture(texture, Vector2())
+
+
+func _notification(what):
+	if what == MainLoop.NOTIFICATION_WM_FOCUS_OUT:
+		print("blur")
+	elif what == MainLoop.NOTIFICATION_WM_FOCUS_IN:
+		print("focus")

@@ -44,7 +44,7 @@ type Game struct {
 	touch touch
 	view  *view
 
-	online *session // nil in the plain edition
+	online *visit // nil in the plain edition
 
 	trouble *fault.Trouble
 	seize   func(fault.Kind)
@@ -58,7 +58,7 @@ func New(o Options) *Game {
 		net:   newNetwork(),
 		view:  newView(cmp.Or(o.Size, image.Pt(width, height))),
 
-		online:  newSession(o.Online),
+		online:  newVisit(o.Online),
 		trouble: cmp.Or(o.Trouble, fault.New()),
 		seize:   o.Seize,
 	}

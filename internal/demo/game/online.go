@@ -32,8 +32,8 @@ const (
 	dailyGold   = 200
 )
 
-// A session is the state of the online edition.
-type session struct {
+// A visit is the state of the online edition.
+type visit struct {
 	Online
 	luck *rand.Rand
 
@@ -49,11 +49,11 @@ type session struct {
 	again    func() // the call that found no network
 }
 
-func newSession(o *Online) *session {
+func newVisit(o *Online) *visit {
 	if o == nil {
 		return nil
 	}
-	return &session{Online: *o, luck: rand.New(rand.NewPCG(o.Seed, 0))}
+	return &visit{Online: *o, luck: rand.New(rand.NewPCG(o.Seed, 0))}
 }
 
 // advance does what needs no input.
@@ -75,9 +75,12 @@ func (g *Game) advance() {
 func (g *Game) request(name string, serve func() reply) {
 	if o := g.online; o.Offline != nil && o.Offline() {
 		g.logf(warning, "net", "%s failed: no connection", name)
-		from := g.place
+		if g.place != plaza {
+			g.announce("No connection")
+			return
+		}
 		o.again = func() {
-			g.enter(from)
+			g.enter(plaza)
 			g.request(name, serve)
 		}
 		g.enter(stranded)

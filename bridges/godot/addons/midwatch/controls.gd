@@ -55,7 +55,7 @@ func _fault(event):
 		"keydown", "keyup":
 			if not codes.has(event.get("key")):
 				return "unknown key %s" % event.get("key")
-		"release", "text":
+		"release", "text", "blur", "focus":
 			pass
 		_:
 			return "unknown event type %s" % event.get("type")
@@ -78,6 +78,9 @@ func _give(event):
 		"keydown", "keyup":
 			held[event["key"]] = type == "keydown"
 			_key(codes[event["key"]], 0, type == "keydown")
+		"blur", "focus":
+			for what in engine.FOCUS_NOTIFICATIONS[type]:
+				Engine.get_main_loop().root.propagate_notification(what)
 		"text":
 			for code in engine.code_points(event.get("text", "")):
 				_key(0, code, true)

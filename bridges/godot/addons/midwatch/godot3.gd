@@ -2,6 +2,7 @@
 # godot4.gd has the same functions.
 
 const CTRL = KEY_CONTROL
+const FOCUS_NOTIFICATIONS = {"blur": [MainLoop.NOTIFICATION_WM_FOCUS_OUT], "focus": [MainLoop.NOTIFICATION_WM_FOCUS_IN]}
 const VIEWPORTS_GO_FIRST = true # a ViewportContainer forwards a press before any control sees it
 const MODIFIER_PROPERTIES = {"shift": "shift", "ctrl": "control", "alt": "alt"}
 

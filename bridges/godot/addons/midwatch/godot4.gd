@@ -2,6 +2,10 @@
 # godot3.gd has the same functions.
 
 const CTRL = KEY_CTRL
+const FOCUS_NOTIFICATIONS = {
+	"blur": [Node.NOTIFICATION_WM_WINDOW_FOCUS_OUT, Node.NOTIFICATION_APPLICATION_FOCUS_OUT],
+	"focus": [Node.NOTIFICATION_APPLICATION_FOCUS_IN, Node.NOTIFICATION_WM_WINDOW_FOCUS_IN],
+}
 const VIEWPORTS_GO_FIRST = false
 const MODIFIER_PROPERTIES = {"shift": "shift_pressed", "ctrl": "ctrl_pressed", "alt": "alt_pressed"}
 

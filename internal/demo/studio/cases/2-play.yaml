@@ -35,7 +35,6 @@
         steps:
           - tap: {target: skip, optional: true}
     - see: hero-title
-    - snapshot: hero
     - do: close
 
 - id: battle

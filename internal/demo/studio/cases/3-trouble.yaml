@@ -25,7 +25,7 @@
   tags: [guild]
   # It stays FAIL in the report, but fails the run only for another reason.
   known: {bug: SKY-142, reason: anchor_missing}
-  limits: {within: 500ms}
+  limits: {within: 1s}
   at: plaza
   steps:
     - tap: guild
