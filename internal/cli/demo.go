@@ -30,12 +30,12 @@ func demoCommand() *cobra.Command {
 		Short: "Run the bundled game and its suite",
 		Long: "Run the bundled game and its suite. It needs no display and nothing else installed.\n" +
 			"With --platform window, the game opens a real window on Linux or Windows.",
-		Example: "  midwatch demo\n  midwatch demo --faults --seed 7\n  midwatch demo --suite studio\n  midwatch demo --export my-suite && midwatch run my-suite",
+		Example: "  midwatch demo\n  midwatch demo --faults --seed 7\n  midwatch demo --suite online\n  midwatch demo --export my-suite && midwatch run my-suite",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch changed := cmd.Flags().Changed; {
-			case which != demo.Basic && which != demo.Studio:
-				return fmt.Errorf("--suite %q is not a suite of the demo; choose %s or %s", which, demo.Basic, demo.Studio)
+			case which != demo.Basic && which != demo.Online:
+				return fmt.Errorf("--suite %q is not a suite of the demo; choose %s or %s", which, demo.Basic, demo.Online)
 			case faults && which != demo.Basic:
 				return errors.New("--faults works with the basic suite only; leave out --suite")
 			case faults:
@@ -56,7 +56,7 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd, 2, "a folder in the user's cache")
-	cmd.Flags().StringVar((*string)(&which), "suite", string(demo.Basic), "the suite's `NAME`: basic, or studio for an online game's patch, accounts, prices and outages")
+	cmd.Flags().StringVar((*string)(&which), "suite", string(demo.Basic), "the suite's `NAME`: basic, or online for an online game's patch, accounts, prices and outages")
 	cmd.Flags().StringVar(&export, "export", "", "write the demo's suite to `DIR`, as a starting point, and run nothing")
 	cmd.Flags().BoolVar(&faults, "faults", false,
 		fmt.Sprintf("give the game a fault in each cycle (%d by default), and compare the verdicts with its own journal", faultyCycles))
@@ -134,7 +134,7 @@ func demoGameCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&size, "size", "1280x720", "the size of the picture, as `WxH`")
-	cmd.Flags().BoolVar(&online, "online", false, "start the edition that the studio suite tests")
+	cmd.Flags().BoolVar(&online, "online", false, "start the edition that the online suite tests")
 	return cmd
 }
 

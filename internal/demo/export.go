@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-//go:embed suite studio
+//go:embed suite online
 var sources embed.FS
 
 // A Suite is one of the bundled suites.
@@ -23,7 +23,7 @@ type Suite string
 // The suites.
 const (
 	Basic  Suite = "basic"
-	Studio Suite = "studio" // for the game's online edition
+	Online Suite = "online" // for the game's online edition
 )
 
 // Export writes the basic suite into dir.
@@ -74,8 +74,8 @@ func (which Suite) files() (map[string][]byte, error) {
 		return nil, err
 	}
 	root := "suite"
-	if which == Studio {
-		root = "studio"
+	if which == Online {
+		root = "online"
 	}
 	err = fs.WalkDir(sources, root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {

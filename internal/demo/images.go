@@ -63,8 +63,8 @@ func tour() []stop {
 func (which Suite) cropImages() (map[string][]byte, error) {
 	var s stop
 	stops, options := tour(), game.Options{Trouble: fault.New(fault.Fault{Kind: fault.KnownPopup, At: "EnterWorld"})}
-	if which == Studio {
-		stops, options = studioTour(), game.Options{Online: &game.Online{Offline: func() bool { return s.offline }}}
+	if which == Online {
+		stops, options = onlineTour(), game.Options{Online: &game.Online{Offline: func() bool { return s.offline }}}
 	}
 	g := game.New(options)
 	var now time.Duration

@@ -36,7 +36,7 @@ func SetNetwork(on bool) error {
 	return nil
 }
 
-func studioTour() []stop {
+func onlineTour() []stop {
 	swipe := []engine.Input{{Action: engine.Press, At: image.Pt(640, 416)}, {Action: engine.Release, At: image.Pt(640, 216)}}
 	return []stop{
 		{crop: "sign-in update"},

@@ -7,14 +7,14 @@ import (
 	"midwatch/internal/needs"
 )
 
-func TestStudioSuite(t *testing.T) {
+func TestOnlineSuite(t *testing.T) {
 	for platform, account := range map[string]string{"bridge": "qa1", "window": "qa2"} {
 		t.Run(platform, func(t *testing.T) {
 			t.Parallel()
 			if platform == "window" {
 				needs.Program(t, "Xvfb", "xvfb")
 			}
-			c := midwatch(t, t.TempDir(), "demo", "--suite", "studio", "--platform", platform, "--data", "data", "--json").wantStatus(0)
+			c := midwatch(t, t.TempDir(), "demo", "--suite", "online", "--platform", platform, "--data", "data", "--json").wantStatus(0)
 			r := c.result()
 			// The patch is for the first of the two cycles, and the known bug fails in both.
 			got := reasons(r)
@@ -27,28 +27,28 @@ func TestStudioSuite(t *testing.T) {
 	}
 }
 
-// editedStudio exports the studio suite with one change, and returns its folder.
-func editedStudio(t *testing.T, file, from, to string) string {
+// editedOnline exports the online suite with one change, and returns its folder.
+func editedOnline(t *testing.T, file, from, to string) string {
 	t.Helper()
 	dir := t.TempDir()
-	midwatch(t, dir, "demo", "--suite", "studio", "--export", ".").wantStatus(0)
+	midwatch(t, dir, "demo", "--suite", "online", "--export", ".").wantStatus(0)
 	text := readFile(t, dir, file)
 	wantText(t, text, from)
 	writeFile(t, dir, file, strings.Replace(text, from, to, 1))
 	return dir
 }
 
-func TestStudioSuiteCatchesAWrongPrice(t *testing.T) {
+func TestOnlineSuiteCatchesAWrongPrice(t *testing.T) {
 	t.Parallel()
-	dir := editedStudio(t, "cases/2-play.yaml", "price: 120", "price: 100")
+	dir := editedOnline(t, "cases/2-play.yaml", "price: 120", "price: 100")
 	wantText(t, midwatch(t, dir, "check").wantStatus(0).stdout.String(), "10 cases, 0 warnings, 0 platform words")
 	c := midwatch(t, dir, "run", "--case", "purchase").wantStatus(1)
 	wantText(t, c.stdout.String()+c.stderr.String(), "FAIL 1", "1130", "1150")
 }
 
-func TestStudioSuiteRestoresTheNetworkAfterAFailure(t *testing.T) {
+func TestOnlineSuiteRestoresTheNetworkAfterAFailure(t *testing.T) {
 	t.Parallel()
-	dir := editedStudio(t, "cases/3-trouble.yaml", "{state: Offline}", "{state: Nowhere, within: 500ms}")
+	dir := editedOnline(t, "cases/3-trouble.yaml", "{state: Offline}", "{state: Nowhere, within: 500ms}")
 	r := midwatch(t, dir, "run", "--case", "network-loss", "--case", "background", "--json").wantStatus(1).result()
 	if got := reasons(r); got != "anchor_missing anchor_matched" {
 		t.Errorf("reasons: %s", got)
@@ -57,5 +57,5 @@ func TestStudioSuiteRestoresTheNetworkAfterAFailure(t *testing.T) {
 }
 
 func TestDemoRefusesAnUnknownSuite(t *testing.T) {
-	wantText(t, midwatch(t, t.TempDir(), "demo", "--suite", "nope").wantStatus(2).stderr.String(), "basic or studio")
+	wantText(t, midwatch(t, t.TempDir(), "demo", "--suite", "nope").wantStatus(2).stderr.String(), "basic or online")
 }
