@@ -18,7 +18,6 @@ import (
 	"midwatch/internal/doctor"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
-	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
 
@@ -42,7 +41,7 @@ func doctorCommand() *cobra.Command {
 	f.suiteFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.platform, "platform", "", "try the platform of this `NAME` (default: the suite's first)")
-	flags.StringVar(&f.device, "device", "", "try the phone with this `SERIAL`, or at this HOST:PORT (default: the only one attached)")
+	flags.StringVar(&f.device, "device", "", "try"+deviceHelp)
 	flags.StringVar(&f.data, "data", "", "check the room in `DIR` (default: $MIDWATCH_DATA, or .midwatch in the suite's folder)")
 	flags.BoolVar(&f.overhead, "overhead", false, "also measure what being watched costs the game in frame time and CPU")
 	flags.IntVar(&f.pairs, "pairs", 10, "with --overhead, compare `N` pairs of periods, at 4 s a pair")
@@ -68,19 +67,13 @@ func (f *doctorFlags) doctor(cmd *cobra.Command, args []string) error {
 	case f.pairs < 2:
 		return errors.New("--pairs must be 2 or more, since one pair gives no interval")
 	}
-	s, err := f.load(args)
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		return refuse(cmd, problems, f.json)
-	}
+	order, err := f.place(cmd, args, f.platform, f.device)
 	if err != nil {
 		return err
 	}
-	platform, err := s.Platform(f.platform)
-	if err := errors.Join(err, f.locate(false, args)); err != nil {
+	s, platform := order.Suite, order.Platform
+	if err := f.locate(false, args); err != nil {
 		return err
-	}
-	if f.device != "" && platform.Android == nil {
-		return fmt.Errorf("--device names a phone, and the platform %s runs on this host", platform.Name)
 	}
 	ctx, mask, text := cmd.Context(), s.Secrets.Mask, cmd.OutOrStdout()
 	if f.json {
@@ -89,8 +82,8 @@ func (f *doctorFlags) doctor(cmd *cobra.Command, args []string) error {
 	doc := doctorJSON{Version: version(), Host: runtime.GOOS + "/" + runtime.GOARCH, Suite: mask(s.Name), Platform: platform.Name}
 	_, _ = fmt.Fprintln(text, report.Plain(fmt.Sprintf("midwatch %s on %s: suite %s, platform %s\n", doc.Version, doc.Host, doc.Suite, doc.Platform)))
 	// The same key lets the next doctor clear up after one that was killed.
-	key := filepath.Join(f.data, strings.TrimSuffix("doctor-"+platform.Name+"-"+f.device, "-"))
-	doc.Overhead = examine(ctx, rig.Order{Suite: s, Platform: platform, Device: f.device, Key: key}, f.data, f.pairs, func(found ...device.Finding) {
+	order.Key = filepath.Join(f.data, strings.TrimSuffix("doctor-"+platform.Name+"-"+f.device, "-"))
+	doc.Overhead = examine(ctx, order, f.data, f.pairs, func(found ...device.Finding) {
 		for _, finding := range found {
 			if finding.Seen, finding.Remedy = mask(finding.Seen), mask(finding.Remedy); ctx.Err() == nil {
 				doc.Findings = append(doc.Findings, finding)

@@ -168,7 +168,7 @@ func (n *night) play(ctx context.Context) (err error) {
 		defer release()
 	}
 	c.ID, c.Now, c.Sink, c.Evidence = n.journal.ID, time.Now, n.sink, evidence.Open(n.journal.Dir, n.budget)
-	history, err := outlook.History(opening, n.store, n.orders.Suite, c.Platform, c.Rig.Device.Name())
+	history, err := outlook.History(opening, n.store, n.orders.Suite, c.Platform, c.Rig.Name())
 	if err != nil {
 		n.warn(fmt.Errorf("the forecast goes without history: %w", err))
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -50,7 +50,7 @@ func (f *runFlags) registerPass(cmd *cobra.Command, dataDefault string) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.data, "data", "", "keep history and runs in `DIR` (default: $MIDWATCH_DATA, or "+dataDefault+")")
 	flags.StringVar(&f.platform, "platform", "", "run on the platform of this `NAME` (default: the suite's first)")
-	flags.StringVar(&f.device, "device", "", "run on the phone with this `SERIAL`, or at this HOST:PORT (default: the only one attached)")
+	flags.StringVar(&f.device, "device", "", "run on"+deviceHelp)
 	flags.StringVar(&f.build, "build", "", "record this `LABEL` as the build under test (default: on a phone, the package's version)")
 	flags.StringArrayVar(&f.cases, "case", nil, "run the case with this `ID`, and those that it follows on from; may be repeated")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run the cases with this `TAG`; may be repeated")
@@ -100,16 +100,13 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 
 // night loads the suite, and makes the run that the flags ask for.
 func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
-	s, err := f.load(args)
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		return nil, refuse(cmd, problems, f.json)
-	}
+	order, err := f.place(cmd, args, f.platform, cmp.Or(f.orders.Device, f.device))
 	if err != nil {
 		return nil, err
 	}
-	platform, platformErr := s.Platform(f.platform)
+	s, platform := order.Suite, order.Platform
 	cases, err := s.Select(f.cases, f.tags)
-	if err := errors.Join(platformErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	cases = suite.OnPlatform(cases, platform.Name)
@@ -119,7 +116,7 @@ func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
 		if f.orders.Plan, err = f.plan(cmd, time.Now()); err != nil {
 			return nil, err
 		}
-		f.orders.SuiteHash, f.orders.Platform = s.Hash, platform.Name
+		f.orders.SuiteHash, f.orders.Platform, f.orders.Device = s.Hash, platform.Name, order.Device
 		f.keepArguments(cmd, s.Secrets)
 		f.keepRerun(cmd, args, s.Secrets)
 		keepStanding(cmd, &f.orders, s)
@@ -130,7 +127,7 @@ func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
 		}
 	}
 	n := night{
-		cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: platform, device: f.device, orders: f.orders, resumed: f.resumed,
+		cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: platform, device: order.Device, orders: f.orders, resumed: f.resumed,
 		config: runner.Config{Mode: f.orders.Mode, Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
 	}
 	return &n, nil

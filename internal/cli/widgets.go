@@ -47,22 +47,19 @@ func widgetsCommand() *cobra.Command {
 	f.suiteFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.platform, "platform", "", "use the platform of this `NAME` (default: the suite's first)")
-	flags.StringVar(&f.device, "device", "", "use the phone with this `SERIAL`, or at this HOST:PORT (default: the only one attached)")
+	flags.StringVar(&f.device, "device", "", "use"+deviceHelp)
 	flags.StringVar(&f.filter, "filter", "", "list only widgets with this `TEXT` in their path, kind or text, in any case")
 	flags.StringVar(&f.at, "at", "", "first take the suite's route to this `SCREEN`")
 	return cmd
 }
 
 func (f *widgetsFlags) widgets(cmd *cobra.Command, args []string) error {
-	s, err := f.load(args)
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		return refuse(cmd, problems, f.json)
-	}
+	order, err := f.place(cmd, args, f.platform, f.device)
 	if err != nil {
 		return err
 	}
-	platform, err := s.Platform(f.platform)
-	if err := errors.Join(err, f.locate(false, args)); err != nil {
+	s, platform := order.Suite, order.Platform
+	if err := f.locate(false, args); err != nil {
 		return err
 	}
 	if !platform.Locates() {
@@ -86,8 +83,8 @@ func (f *widgetsFlags) widgets(cmd *cobra.Command, args []string) error {
 		}
 	}
 	// The same key lets the next call clear up after one that was killed.
-	key := filepath.Join(f.data, strings.TrimSuffix("widgets-"+platform.Name+"-"+f.device, "-"))
-	tree, err := readTree(cmd.Context(), rig.Order{Suite: s, Platform: platform, Device: f.device, Key: key}, visit, warn)
+	order.Key = filepath.Join(f.data, strings.TrimSuffix("widgets-"+platform.Name+"-"+f.device, "-"))
+	tree, err := readTree(cmd.Context(), order, visit, warn)
 	if tree != nil {
 		if doc := newTreeJSON(*tree, f.filter, s.Secrets.Mask); f.json {
 			err = errors.Join(err, report.WriteJSON(cmd.OutOrStdout(), doc))

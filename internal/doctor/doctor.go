@@ -56,7 +56,7 @@ func (e Exam) Quick(ctx context.Context) Findings {
 
 // Device makes the checks that need no game, and says what the device is.
 func (e Exam) Device(ctx context.Context) (found Findings) {
-	name := e.Rig.Device.Name()
+	name := e.Rig.Name()
 	if dev, ok := e.Rig.Device.(device.Examiner); ok {
 		name += ": " + dev.Describe(ctx)
 	}

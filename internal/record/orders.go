@@ -16,6 +16,7 @@ type Orders struct {
 	Suite       string // tells the suites that share a data folder apart
 	SuiteHash   string
 	Platform    string
+	Device      string // named, or picked for its values; else empty
 	Plan        event.Plan
 	Flags       map[string][]string // those that were given, by name
 	Values      map[string]string   // given for the suite's variables

@@ -24,13 +24,15 @@ const (
 	// With one log, each run would take the other's lines for its anchors.
 	logClaim  claimKind = "log"
 	homeClaim claimKind = "home folder"
+	// Two runs of one entry under `devices` would share its account.
+	instanceClaim claimKind = "instance"
 )
 
 func (k claimKind) remedy() string {
 	switch k {
 	case displayClaim:
 		return "on Linux set `headless: WxH` for a private display"
-	case phoneClaim:
+	case phoneClaim, instanceClaim:
 		return "name another with --device"
 	case portClaim:
 		return "give the bridge another port"

@@ -19,7 +19,7 @@ import (
 type Order struct {
 	Suite    *suite.Suite
 	Platform suite.Platform
-	Device   string // which, where there can be several; empty means the only one
+	Device   string // a phone, or an instance on this host; empty means the only one
 	Key      string // the run's folder
 }
 
@@ -43,7 +43,11 @@ func Open(ctx context.Context, o Order) (_ *Rig, err error) {
 	if err != nil {
 		return nil, errors.Join(err, lease.end(ctx))
 	}
-	return (&Rig{Device: dev, lease: lease}).equip(ctx, o.Suite, o.Platform, lease.Scratch)
+	r := &Rig{Device: dev, lease: lease}
+	if o.Platform.Android == nil {
+		r.instance = o.Device
+	}
+	return r.equip(ctx, o.Suite, o.Platform, lease.Scratch)
 }
 
 // backEnd returns what the platform must have to itself, and how to open it then.
@@ -57,12 +61,15 @@ func (o Order) backEnd(ctx context.Context) ([]claim, func(*lease) (device.Devic
 			// Over USB and Wi-Fi at once, one phone has two serials.
 			claims = append(claims, claim{Kind: phoneClaim, Name: cmp.Or(android.Identity(ctx, phone), phone.Serial)})
 		}
-		return claims, open, err
+		return claims, open, cmp.Or(err, o.fits(phone.Serial))
 	}
-	if o.Device != "" && !s.Lists(o.Device) {
-		return nil, nil, errors.New("it runs on this host, and --device names a phone or an entry under `devices`: leave that out, or choose a phone's platform with --platform")
+	if err := o.fits(o.entry()); err != nil {
+		return nil, nil, err
 	}
 	spec, claims := process.Spec{Command: p.Program().Command, Dir: s.Dir, Env: p.Program().Env}, pathClaims(s, p)
+	if s.Lists(o.entry()) {
+		claims = append(claims, claim{Kind: instanceClaim, Name: o.entry() + " of " + realPath(s.Dir)})
+	}
 	if p.Desktop == nil {
 		return claims, func(l *lease) (device.Device, error) { return bridge.Open(spec, l.Scratch) }, nil
 	}

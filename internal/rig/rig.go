@@ -5,6 +5,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,6 +33,7 @@ type Rig struct {
 	files     *gamelog.FileLog // nil if the platform names no file
 	home      home
 	lease     *lease // nil around a device that the caller opened
+	instance  string // as the order named it, on this host
 	run       string
 	cycle     int
 }
@@ -68,6 +70,9 @@ func (r *Rig) equip(ctx context.Context, s *suite.Suite, p suite.Platform, scrat
 	return r, nil
 }
 
+// Name is the device's name in the record: that of the instance, if one was named.
+func (r *Rig) Name() string { return cmp.Or(r.instance, r.Device.Name()) }
+
 // Reset readies the rig for a cycle, while no game runs.
 func (r *Rig) Reset() error { return r.home.reset() }
 
@@ -76,7 +81,7 @@ func (r *Rig) Enter(run string, cycle int) { r.run, r.cycle = run, cycle }
 
 // env is what hooks and the game are told.
 func (r *Rig) env() []string {
-	return append(slices.Concat(r.suite.DeviceEnv(), r.lease.env()), "MIDWATCH_DEVICE="+r.Device.Name(), "MIDWATCH_RUN="+r.run, "MIDWATCH_CYCLE="+strconv.Itoa(r.cycle))
+	return append(slices.Concat(r.suite.DeviceEnv(), r.lease.env()), "MIDWATCH_DEVICE="+r.Name(), "MIDWATCH_RUN="+r.run, "MIDWATCH_CYCLE="+strconv.Itoa(r.cycle))
 }
 
 // Launch starts the game; see [device.Device].

@@ -117,7 +117,7 @@ func (r *runner) started() event.RunStarted {
 	mask := r.Suite.Secrets.Mask
 	e := event.RunStarted{
 		ID: r.ID, At: r.Now(), Mode: cmp.Or(r.Mode, event.Regression), Suite: mask(r.Suite.Name), SuiteHash: r.Suite.Hash, Build: mask(r.Build),
-		Platform: r.Platform, Device: r.Rig.Device.Name(), Plan: r.Plan, Gates: r.gates,
+		Platform: r.Platform, Device: r.Rig.Name(), Plan: r.Plan, Gates: r.gates,
 		DeviceName: mask(r.Suite.Device.Name), Known: map[string]event.KnownBug{},
 	}
 	for _, c := range r.Cases {

@@ -16,7 +16,8 @@ platforms:
     actions: *actions
     hooks: *hooks
 
-# Each device has an account of its own, so that none signs another out.
+# Each device has an account of its own, so that none signs another out. A key is a phone's
+# serial, or on this host the name that --device gives, by default the platform's.
 devices:
   bridge: {set: {ACCOUNT: qa1}}
   window: {set: {ACCOUNT: qa2}}
