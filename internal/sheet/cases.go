@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -31,10 +32,10 @@ type Mistakes []string
 
 func (m Mistakes) Error() string { return strings.Join(Some(m), ". ") }
 
-func (s *Sheet) findCases() error {
+func (s *Sheet) findCases(opts Options) error {
 	var mistakes Mistakes
 	for _, t := range s.tables {
-		mistakes = append(mistakes, s.casesOf(t)...)
+		mistakes = append(mistakes, s.casesOf(t, opts)...)
 	}
 	seen := make(map[string]Case, len(s.Cases))
 	for _, c := range s.Cases {
@@ -58,7 +59,12 @@ func (s *Sheet) findCases() error {
 	return nil
 }
 
-func (s *Sheet) casesOf(t *table) (mistakes Mistakes) {
+var (
+	keptAsText = regexp.MustCompile(`^="([^"]*)"$`) // how exports keep the zeros of 007
+	rounded    = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
+)
+
+func (s *Sheet) casesOf(t *table, opts Options) (mistakes Mistakes) {
 	head, body := t.rows[t.index], t.rows[t.index+1:]
 	ids, titles, like := t.mergesOver(t.id), t.mergesOver(t.title), t.idHabits(body)
 	note := func(r row, format, text string) {
@@ -68,14 +74,23 @@ func (s *Sheet) casesOf(t *table) (mistakes Mistakes) {
 	headID, headTitle := head.cell(t.id), head.cell(t.title)
 	for _, r := range body {
 		id, title := r.cell(t.id), r.cell(t.title)
+		if m := keptAsText.FindStringSubmatch(id); m != nil {
+			id = clean(m[1])
+		}
 		if m, ok := titles.at(r.n); ok && m.top < r.n {
 			title = t.row(m.top).cell(t.title)
 		}
 		m, merged := ids.at(r.n)
 		switch {
 		case merged && m.top < r.n: // the rest of the case above
+			if title != "" && title != t.row(m.top).cell(t.title) {
+				note(r, "%.60q shares its id with the row above, and is no case of its own", title)
+			}
 		case id == "" && title == "":
 		case strings.EqualFold(id, headID) && strings.EqualFold(title, headTitle):
+		case r.couldHead(opts):
+			return append(mistakes, fmt.Sprintf("%s: both this row and row %d could be the header; "+
+				"name the true headings with --id-column and --title-column, or give each table the same columns", t.place(r.n), head.n))
 		case merged && m.left <= t.title && t.title <= m.right && t.id != t.title,
 			id == "" && r.lone(), title == "" && r.lone() && !like.fits(id):
 			note(r, "%.60q is taken for a heading, not a case", strings.TrimSpace(id+" "+title))
@@ -85,11 +100,16 @@ func (s *Sheet) casesOf(t *table) (mistakes Mistakes) {
 			mistake(r, fmt.Sprintf("%.60q has no id in column %s; give it one, or clear its title", title, letter(t.id)))
 		case slices.Contains([]string{"#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!"}, id):
 			mistake(r, "the id is the error "+id+"; mend its formula")
+		case rounded.MatchString(id):
+			mistake(r, "the id "+id+" is a number that has lost digits; format its column as text, and type it again")
 		case utf8.RuneCountInString(id) > maxID || utf8.RuneCountInString(title) > maxTitle:
 			mistake(r, fmt.Sprintf("an id may have at most %d characters, and a title %d; shorten it, or name another column", maxID, maxTitle))
 		default:
 			if title == "" {
 				note(r, "%q has no title, and is taken for a case", id)
+			}
+			if _, text := s.source.(*textFile); text && slices.ContainsFunc(r.cells[min(len(r.cells), len(head.cells)):], filled) {
+				note(r, "it has more cells than the header, so its title %.60q may be cut; put quotes around a cell that holds the separator", title)
 			}
 			s.Cases = append(s.Cases, Case{id, title, t, r.n})
 		}

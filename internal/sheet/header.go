@@ -52,11 +52,7 @@ func fold(heading string) string {
 func (t *table) findHeader(opts Options) error {
 	for _, byLetter := range []bool{false, true} { // a flag's value is a heading if it can be
 		for i, r := range t.rows[:min(len(t.rows), headerDepth)] {
-			ids := r.columns(opts.IDColumn, idHeadings, byLetter)
-			titles := r.columns(opts.TitleColumn, titleHeadings, byLetter)
-			if opts.IDColumn == "" || opts.TitleColumn == "" { // a column has both jobs only on request
-				titles = slices.DeleteFunc(titles, func(c int) bool { return slices.Contains(ids, c) })
-			}
+			ids, titles := r.headings(opts, byLetter)
 			switch {
 			case len(ids) == 0 || len(titles) == 0:
 				continue
@@ -72,6 +68,28 @@ func (t *table) findHeader(opts Options) error {
 	return errNoHeader
 }
 
+// headings returns the columns that a row names as those of ids and of titles.
+func (r row) headings(opts Options, byLetter bool) (ids, titles []int) {
+	if ids = r.columns(opts.IDColumn, idHeadings, byLetter); ids == nil {
+		return nil, nil
+	}
+	titles = r.columns(opts.TitleColumn, titleHeadings, byLetter)
+	if opts.IDColumn == "" || opts.TitleColumn == "" { // a column has both jobs only on request
+		titles = slices.DeleteFunc(titles, func(c int) bool { return slices.Contains(ids, c) })
+	}
+	return ids, titles
+}
+
+// couldHead reports whether a row under the header reads as a header too: that of
+// a second table, or the true one under a form such as "Name: Harbour, ID: 42".
+func (r row) couldHead(opts Options) bool {
+	if slices.ContainsFunc(r.cells, func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsDigit) }) {
+		return false
+	}
+	ids, titles := r.headings(opts, false)
+	return len(titles) > 0 && !strings.EqualFold(r.cell(ids[0]), "no") // with no dot, it is an answer
+}
+
 func (t *table) ambiguous(r row, columns []int, what string) error {
 	a, b := columns[0], columns[1]
 	return fmt.Errorf("%s: both column %s (%q) and column %s (%q) could hold the %s; choose one, as in --%[6]s-column %[2]s",
@@ -83,10 +101,14 @@ func (r row) columns(flag string, usual []string, byLetter bool) (found []int) {
 	if flag != "" {
 		usual = []string{fold(flag)}
 	}
+	folded := make([]string, len(r.cells))
+	for c, cell := range r.cells {
+		folded[c] = fold(cell)
+	}
 	for _, group := range usual {
 		names := strings.Fields(group)
-		for c, cell := range r.cells {
-			if slices.Contains(names, fold(cell)) {
+		for c, cell := range folded {
+			if slices.Contains(names, cell) {
 				found = append(found, c)
 			}
 		}

@@ -72,6 +72,12 @@ func TestMessagesAndOptions(t *testing.T) {
 		{"id,title,Title\na,x,y\n", Options{TitleColumn: "c"}, "a=y|"},
 		{"id,title\na,\"x\nb,y\nc,\"z\"\n", Options{}, "row 2: a cell opens a quote"},
 		{"id,title\na,\"Buy\" at 5\" size\n", Options{}, `a="Buy" at 5" size|`},
+		{"Name:,Harbour,ID:,42\n\nID,Title\n1,x\n", Options{}, "row 3: both this row and row 1 could be the header"},
+		{"Name:,Harbour,ID:,42\n\nID,Title\n1,x\n", Options{TitleColumn: "Title"}, "1=x|"},
+		{"id,title\n1,x\ntitle,id\ny,2\n", Options{}, "row 3: both this row and row 1"},
+		{"id,title,screen,done\nlog-in,x,Title,No\n", Options{}, "log-in=x|"},
+		{"id,title\n=\"007\",x\n\"=\"\"008\"\"\",y\n", Options{}, "007=x|008=y|"},
+		{"id;title\n1,23457E+11;x\n", Options{}, "row 2: the id 1,23457E+11 is a number that has lost digits"},
 		{"foo,bar\na,x\n", Options{}, "--id-column"},
 		{"foo,bar\na,x\n", Options{IDColumn: "BAR", TitleColumn: "A"}, "x=a|"},
 		{"id,title\na,caf\xe9\n", Options{}, "line 2 is not UTF-8"},
@@ -81,6 +87,13 @@ func TestMessagesAndOptions(t *testing.T) {
 		if got := summary(saved(t, "a.csv", c.text), c.opts); !strings.Contains(got, c.want) {
 			t.Errorf("%.60q gave %s, want %s", c.text, got, c.want)
 		}
+	}
+}
+
+func TestRowLongerThanTheHeader(t *testing.T) {
+	notes := read(t, saved(t, "a.csv", "id,title\n1,Buy, then sell\n2,Sell,\n")).Notes
+	if len(notes) != 1 || !strings.HasPrefix(notes[0], `row 2: it has more cells than the header, so its title "Buy"`) {
+		t.Error(notes)
 	}
 }
 
@@ -108,6 +121,15 @@ func TestWorkbook(t *testing.T) {
 		if got := summary(path, Options{Tabs: tabs}); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestTitlesUnderOneMergedID(t *testing.T) {
+	f, path := excelize.NewFile(), filepath.Join(t.TempDir(), "a.xlsx")
+	must(t, f.SetSheetCol("Sheet1", "A1", &[]string{"ID", "1"}), f.SetSheetCol("Sheet1", "B1", &[]string{"Title", "Buy", "Buy", "Sell"}),
+		f.MergeCell("Sheet1", "A2", "A4"), f.SaveAs(path))
+	if s := read(t, path); len(s.Cases) != 1 || len(s.Notes) != 1 || !strings.Contains(s.Notes[0], `row 4: "Sell" shares its id`) {
+		t.Error(s.Cases, s.Notes)
 	}
 }
 

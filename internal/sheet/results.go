@@ -94,5 +94,10 @@ func (s *Sheet) WriteResults(path string, run event.Run) (Match, error) {
 	if err != nil {
 		return match, fmt.Errorf("cannot copy %s: %w", s.Path, err)
 	}
+	if w, ok := s.source.(workbook); ok {
+		for _, t := range s.tables {
+			s.Notes = append(s.Notes, w.unsortable(t.name)...)
+		}
+	}
 	return match, edit.Write(edit.Content{Path: path, Data: data})
 }

@@ -54,3 +54,28 @@ func TestResultsInAWorkbook(t *testing.T) {
 		t.Errorf("formula %q, %d merges, the other tab has %q", formula, len(merges), other)
 	}
 }
+
+func TestResultsShowAndSortWithTheirRows(t *testing.T) {
+	path, out := book(t), filepath.Join(t.TempDir(), "b.xlsx")
+	f, err := excelize.OpenFile(path)
+	must(t, err)
+	must(t, f.SetColVisible("Sheet1", "D:Z", false), f.AutoFilter("Sheet1", "A3:C7", nil),
+		f.AddTable("More", &excelize.Table{Range: "B2:C3", Name: "Extra"}), f.Save(), f.Close())
+	s := read(t, path)
+	_, err = s.WriteResults(out, night())
+	must(t, err)
+	f, err = excelize.OpenFile(out)
+	must(t, err)
+	defer f.Close()
+	for column, want := range map[string]bool{"D": true, "G": true, "H": false} {
+		if visible, _ := f.GetColVisible("Sheet1", column); visible != want {
+			t.Errorf("column %s: visible is %v", column, visible)
+		}
+	}
+	if w := (workbook{f}); !strings.Contains(strings.ReplaceAll(string(w.part(w.partOf("Sheet1"))), "$", ""), `<autoFilter ref="A3:G7"`) {
+		t.Error("the filter leaves out the verdicts")
+	}
+	if !strings.Contains(strings.Join(s.Notes, "\n"), `beside the table "Extra"`) {
+		t.Error(s.Notes)
+	}
+}

@@ -129,7 +129,7 @@ func Read(path string, opts Options) (*Sheet, error) {
 		err = s.readText(data, opts)
 	}
 	if err == nil {
-		err = s.findCases()
+		err = s.findCases(opts)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -104,7 +103,7 @@ var mergeRef = regexp.MustCompile(`mergeCell\s+ref=["'](\w+):(\w+)`)
 // merges reads the end of a tab's XML. GetMergeCells would parse every cell
 // again, which doubles the time of an import.
 func (w workbook) merges(tab string) (merges []merge, _ error) {
-	text := w.tabXML(tab)
+	text := w.part(w.partOf(tab))
 	if !bytes.Contains(text[max(0, len(text)-1024):], []byte("worksheet>")) && bytes.Contains(text, []byte("sheetData>")) {
 		return nil, errors.New("it is cut short")
 	}
@@ -122,54 +121,27 @@ func (w workbook) merges(tab string) (merges []merge, _ error) {
 	return merges, nil
 }
 
-func (w workbook) tabXML(tab string) []byte {
-	part := func(name string) []byte {
-		stored, _ := w.Pkg.Load(name)
-		data, _ := stored.([]byte)
-		return data
-	}
+func (w workbook) part(name string) []byte {
+	stored, _ := w.Pkg.Load(name)
+	data, _ := stored.([]byte)
+	return data
+}
+
+// partOf returns the name of the part that holds a tab's XML, or "".
+func (w workbook) partOf(tab string) string {
 	var links struct {
 		Relationship []struct {
 			ID     string `xml:"Id,attr"`
 			Target string `xml:",attr"`
 		}
 	}
-	_ = xml.Unmarshal(part("xl/_rels/workbook.xml.rels"), &links) // then no part is found
+	_ = xml.Unmarshal(w.part("xl/_rels/workbook.xml.rels"), &links) // then no part is found
 	for _, s := range w.WorkBook.Sheets.Sheet {
 		for _, link := range links.Relationship {
 			if s.Name == tab && s.ID == link.ID {
-				return part(path.Join("xl", strings.TrimPrefix(link.Target, "/xl/")))
+				return path.Join("xl", strings.TrimPrefix(link.Target, "/xl/"))
 			}
 		}
 	}
-	return nil
-}
-
-func (w workbook) with(additions map[*table]addition) ([]byte, error) {
-	for t, rows := range additions {
-		if err := w.add(t, rows); err != nil {
-			return nil, fmt.Errorf("tab %q: %w", t.name, err)
-		}
-	}
-	buffer, err := w.WriteToBuffer()
-	if err != nil {
-		return nil, err
-	}
-	return buffer.Bytes(), nil
-}
-
-// add writes cells as text, each in the style of its row's title.
-func (w workbook) add(t *table, rows addition) error {
-	for _, n := range slices.Sorted(maps.Keys(rows)) {
-		name := func(column int) string { return fmt.Sprint(letter(column), n) }
-		style, err := w.GetCellStyle(t.name, name(t.title))
-		for i, text := range rows[n] {
-			err = errors.Join(err, w.SetCellStr(t.name, name(t.width+i), text))
-		}
-		if err = errors.Join(err, w.SetCellStyle(t.name, name(t.width), name(t.width+len(rows[n])-1), style)); err != nil {
-			return err
-		}
-	}
-	const wide = 20 // characters; fits a reason, and "300 of 300 cycles"
-	return w.SetColWidth(t.name, letter(t.width), letter(t.width+len(resultHeadings)-1), wide)
+	return ""
 }
