@@ -44,7 +44,11 @@ func NewTemplate(img image.Image) (*Template, error) {
 	}
 	t := &Template{pixels: image.NewNRGBA(image.Rectangle{Max: size}), plans: map[image.Point]*plan{}}
 	t.shape, t.zoomProbes = sync.OnceValue(t.makeShape), sync.OnceValue(t.makeZoomProbes)
-	draw.Draw(t.pixels, t.pixels.Rect, img, img.Bounds().Min, draw.Src)
+	var canvas draw.Image = t.pixels
+	if o, ok := img.(interface{ Opaque() bool }); ok && o.Opaque() {
+		canvas = (*image.RGBA)(t.pixels) // the bytes are the same, and draw is fast only onto RGBA
+	}
+	draw.Draw(canvas, t.pixels.Rect, img, img.Bounds().Min, draw.Src)
 
 	var top uint8
 	for i := 3; i < len(t.pixels.Pix); i += 4 {
@@ -86,10 +90,10 @@ func (t *Template) survey() survey {
 		}
 		s.solid++
 		r, g, b := uint32(pix[i]), uint32(pix[i+1]), uint32(pix[i+2])
-		for c, v := range [...]uint32{r, g, b, (r*uint32(weights[0]) + g*uint32(weights[1]) + b*uint32(weights[2])) / kernel.Whole} {
-			s.sum[c] += int64(v)
-			s.squares[c] += int64(v * v)
-		}
+		s.add(0, r)
+		s.add(1, g)
+		s.add(2, b)
+		s.add(3, (r*uint32(weights[0])+g*uint32(weights[1])+b*uint32(weights[2]))/kernel.Whole)
 		if s.edge < minEdge {
 			if i%t.pixels.Stride >= 8 {
 				s.edge = max(s.edge, t.difference(i, i-8))
@@ -100,6 +104,11 @@ func (t *Template) survey() survey {
 		}
 	}
 	return s
+}
+
+func (s *survey) add(c int, v uint32) {
+	s.sum[c] += int64(v)
+	s.squares[c] += int64(v * v)
 }
 
 // difference is how far the pixel at offset j, if solid, is from that at i.
