@@ -22,6 +22,7 @@ func TestOnlineSuite(t *testing.T) {
 				t.Errorf("reasons: %s", got)
 			}
 			wantText(t, c.stderr.String(), "FAIL 2", "SKY-142")
+			wantText(t, readFile(t, r.Dir, "report.html"), "demo --suite online --platform "+platform)
 			wantText(t, readFile(t, r.Dir, "cycle-0002", "game.log"), "account="+account, "app: paused", "Ranking failed")
 		})
 	}

@@ -61,6 +61,8 @@ func (f *runFlags) keepRerun(cmd *cobra.Command, args []string, secrets suite.Se
 	words := []string{cmd.Root().Name(), "demo"}
 	if cmd.Name() != "demo" {
 		words = append(words[:1], "run", realPath(suitePath(args)))
+	} else if which := cmd.Flags().Lookup("suite"); which.Changed {
+		words = append(words, "--suite", which.Value.String())
 	}
 	words = append(words, "--platform", f.orders.Platform)
 	if f.device != "" {
