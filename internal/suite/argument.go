@@ -8,7 +8,7 @@ import (
 // maxCallBytes bounds the work on routines with arguments, whose steps are read
 // anew for each set of values. A step counts as stepBytes.
 const (
-	maxCallBytes = 4 * maxFileBytes
+	maxCallBytes = 4 * MaxFileBytes
 	stepBytes    = 100
 )
 

@@ -42,7 +42,7 @@ func TestEveryExampleLoads(t *testing.T) {
 	for place, text := range yamlExamples(t) {
 		t.Run(place, func(t *testing.T) {
 			var doc any
-			if err := yaml.Unmarshal([]byte(hideBraces(text)), &doc); err != nil {
+			if err := yaml.Unmarshal([]byte(HideBraces(text)), &doc); err != nil {
 				t.Fatal(err)
 			}
 			if m, ok := doc.(tree); ok && m["jobs"] != nil {
@@ -95,7 +95,7 @@ func loadWithStandIns(t *testing.T, s tree) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text := showBraces(string(data))
+		text := ShowBraces(string(data))
 		write(t, dir, files{"suite.yaml": text})
 		_, err = Load(dir, Options{Lookup: func(name string) (string, bool) { return "https://example.com/" + name, true }})
 		if err == nil {

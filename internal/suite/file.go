@@ -20,13 +20,13 @@ func (l *loader) parseFile(name string) *node {
 	text, err := readText(filepath.Join(l.suite.Dir, name))
 	if err != nil {
 		l.fail(Position{File: name}, "cannot read the file: "+err.Error(),
-			fmt.Sprintf("It must be a readable text file of at most %d MB. Cases can be spread over many files in cases/.", maxFileBytes>>20))
+			fmt.Sprintf("It must be a readable text file of at most %d MB. Cases can be spread over many files in cases/.", MaxFileBytes>>20))
 		return &node{kind: brokenNode}
 	}
 	fmt.Fprintf(l.hash, "%q %d\n%s", norm.NFC.String(name), len(text), text)
 	l.suite.sources[name] = splitLines(text)
 
-	text = hideBraces(text)
+	text = HideBraces(text)
 	root, err := l.document(name, text)
 	if err != nil {
 		l.syntaxError(name, text, err)
@@ -43,7 +43,7 @@ func readText(path string) (string, error) {
 	if !info.Mode().IsRegular() { // reading a pipe could wait forever
 		return "", errors.New("it is not a plain file")
 	}
-	if info.Size() > maxFileBytes {
+	if info.Size() > MaxFileBytes {
 		return "", fmt.Errorf("it is too large, at %d bytes", info.Size())
 	}
 	data, err := os.ReadFile(path)

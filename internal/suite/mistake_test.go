@@ -204,7 +204,7 @@ func TestBounds(t *testing.T) {
 		return b.String()
 	}
 	for name, c := range map[string]struct{ text, want string }{
-		"size":           {strings.Repeat("#", maxFileBytes+1), "too large"},
+		"size":           {strings.Repeat("#", MaxFileBytes+1), "too large"},
 		"nesting":        {"name: " + strings.Repeat("[", 200) + strings.Repeat("]", 200), "100 levels"},
 		"deep nesting":   {"name: " + strings.Repeat("[", 50_000), "100 levels"},
 		"nested aliases": {"a0: &a0 x\n" + lines(200, "a%d: &a%[1]d [*a%d]"), "100 levels"},

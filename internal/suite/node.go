@@ -111,7 +111,7 @@ func (b *treeBuilder) build(y *yaml.Node, depth int) *node {
 	case y.Kind == yaml.MappingNode:
 		n.kind, n.entries = mappingNode, b.pair(children)
 	default:
-		n.kind, n.text, n.null = scalarNode, showBraces(y.Value), y.Tag == "!!null"
+		n.kind, n.text, n.null = scalarNode, ShowBraces(y.Value), y.Tag == "!!null"
 	}
 	if y.Anchor != "" {
 		b.anchors[y] = anchored{n, b.size - before}
@@ -125,8 +125,8 @@ func (b *treeBuilder) alias(y *yaml.Node, broken *node, depth int) *node {
 	switch {
 	case !complete:
 		b.fail(broken.Position, fmt.Sprintf("the alias *%s stands inside its own anchor", y.Value), "Use `repeat` to run steps again.")
-	case b.size > maxFileBytes:
-		b.fail(broken.Position, fmt.Sprintf("with its aliases written out, the file is larger than %d MB", maxFileBytes>>20),
+	case b.size > MaxFileBytes:
+		b.fail(broken.Position, fmt.Sprintf("with its aliases written out, the file is larger than %d MB", MaxFileBytes>>20),
 			"Use routines and `repeat` in place of aliases of aliases.")
 	case depth+a.node.height > maxNesting:
 		b.tooDeep(broken.Position)

@@ -63,12 +63,12 @@ func validate(t *testing.T, which Schema, text string) error {
 		resolvedSchemas.Store(which, resolved)
 	}
 	var doc any
-	if err := yaml.Unmarshal([]byte(hideBraces(text)), &doc); err != nil {
+	if err := yaml.Unmarshal([]byte(HideBraces(text)), &doc); err != nil {
 		t.Fatal(err)
 	}
 	asJSON, err := json.Marshal(doc)
 	if err == nil {
-		err = json.Unmarshal([]byte(showBraces(string(asJSON))), &doc)
+		err = json.Unmarshal([]byte(ShowBraces(string(asJSON))), &doc)
 	}
 	if err != nil {
 		t.Fatal(err)

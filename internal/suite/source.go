@@ -2,9 +2,6 @@ package suite
 
 import "path/filepath"
 
-// MaxFileBytes is the size of the largest YAML file that loads.
-const MaxFileBytes = maxFileBytes
-
 // Files returns the absolute paths of the YAML files of the suite at path, in
 // the order in which they load. The suite need not be free of mistakes.
 func Files(path string) ([]string, error) {
@@ -27,9 +24,3 @@ func FilesBeside(file string) ([]string, error) {
 	}
 	return files, nil
 }
-
-// HideBraces readies a file's text for a YAML parser, and keeps every line and column.
-func HideBraces(text string) string { return hideBraces(text) }
-
-// ShowBraces undoes [HideBraces] in a parsed value.
-func ShowBraces(value string) string { return showBraces(value) }

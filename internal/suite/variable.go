@@ -20,11 +20,13 @@ var (
 // noncharacters stand in for a variable's braces, which keeps every column.
 const hiddenOpen, hiddenClose = "\uFDD0", "\uFDD1"
 
-func hideBraces(text string) string {
+// HideBraces readies a file's text for a YAML parser, and keeps every line and column.
+func HideBraces(text string) string {
 	return variableUse.ReplaceAllString(text, "$$"+hiddenOpen+"${1}"+hiddenClose)
 }
 
-func showBraces(text string) string {
+// ShowBraces undoes [HideBraces] in a parsed value.
+func ShowBraces(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, hiddenOpen, "{"), hiddenClose, "}")
 }
 
