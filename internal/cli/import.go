@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -34,6 +35,9 @@ func importCommand() *cobra.Command {
 		Example: "  midwatch import cases.xlsx --into my-suite\n  midwatch import cases.csv --into my-suite --id-column B --title-column Checkpoint",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if into == "" { // as from a variable that is not set
+				return errors.New("--into is empty; name the suite's folder, or . for this one")
+			}
 			s, err := sheet.Read(args[0], opts)
 			if err != nil {
 				return err
