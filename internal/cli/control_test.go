@@ -22,6 +22,21 @@ cases:
 screens: {home: {see: buy}}`},
 		status: 1, want: "anchor_late anchor_shared",
 	}, {
+		name: "the last input is judged past an optional tap",
+		stage: stage{game: "start: show buy\ntap buy: log <- Done", cases: `
+cases: [{id: a, steps: [{repeat: {until: {expect: {rpc: Done}}, within: 20s, steps: [{tap: buy}, {tap: {target: next, optional: true}}, {expect: {rpc: Try}}]}}]}]`},
+		status: 1, want: "anchor_missing", says: []string{"Try"},
+	}, {
+		name: "and past an if, which sends nothing",
+		stage: stage{game: "start: show buy next\ntap buy: log <- Done; log <- Error\ntap next: log page", cases: `
+cases: [{id: a, steps: [{repeat: {until: {expect: {rpc: Done}}, within: 20s, steps: [{tap: buy}, {wait: 5s}, {if: {see: next, steps: [{forbid: {rpc: Error}}, {tap: next}]}}]}}]}]`},
+		status: 1, want: "forbidden_line", then: happened("tap next", 0),
+	}, {
+		name: "a hold ends with its loop",
+		stage: stage{game: "start: show buy\nkey a: log <- Jump", cases: `
+cases: [{id: a, steps: [{repeat: {until: {expect: {rpc: Done}}, steps: [{hold: {target: buy, for: 1m, during: [{key: a}]}}]}}]}]`},
+		status: 1, want: "anchor_missing", then: happened("tap buy", 1),
+	}, {
 		name: "see and gone",
 		stage: stage{game: "start: show next\ntap next: log page\ntap next #2: show buy\ntap buy: log <- Try\ntap buy #2: hide buy; log <- Try; log <- Purchase", cases: `
 cases:

@@ -32,6 +32,13 @@ func TestValues(t *testing.T) {
 		{name: "a counter runs past", stage: shop("label bag 200; after 150ms; label bag 100", one(show)),
 			status: 1, want: "wrong_value", says: []string{"100 == 200"}},
 		{name: "a counter never moves", stage: shop("log nothing", one(show)), status: 1, want: "wrong_value", says: []string{"300 == 200"}},
+		{name: "into finally, and on", want: "anchor_matched anchor_matched",
+			stage: shop("log <- Buy gold=1150", "{id: a, steps: ["+note+"], finally: ["+buy+"]}, {id: b, steps: ["+buy+"]}")},
+		{name: "out of a loop's line", want: "anchor_matched", stage: shop("log has 1250; log <- Buy gold=1150",
+			one("{repeat: {until: "+note+", steps: [{tap: buy}]}}, {restart: true}, "+buy))},
+		{name: "a loop's last round is read too", status: 1, want: "wrong_value", says: []string{"200 == 300"},
+			stage: shop("log hm\ntap buy #2: label bag 200; after 250ms; log <- Done; log <- End", one(
+				"{repeat: {until: {expect: {rpc: Done}}, within: 20s, steps: [{tap: buy}, {read: {widget: bag, as: gold}}]}}, {expect: {rpc: End, check: gold == 300}}"))},
 		{name: "a new file", stage: shop("after 200ms; file new.sav x", one(save)), files: old, want: "anchor_matched", says: []string{"new.sav"}},
 		{name: "a changed file", stage: shop("file old.sav x", one(save)), files: old, want: "anchor_matched"},
 		{name: "an old file", stage: shop("log nothing", one(save)), files: old, status: 1, want: "anchor_missing"},
@@ -40,7 +47,9 @@ func TestValues(t *testing.T) {
 	for steps, want := range map[string]string{
 		buy:                                   `no earlier step sets the variable "before"`,
 		"{expect: {log: x, check: gold - 1}}": "does not come to true or false",
-		"{expect: {file: replay}}":            `the file "replay" has no path on platform test`,
+		"{repeat: {until: {expect: {log: x, check: gold > 1}}, steps: [{tap: buy}]}}": `no earlier step sets the variable "gold"`,
+		"{tap: buy}], finally: [{expect: {log: x, check: gold > 1}}":                  `no earlier step sets the variable "gold"`,
+		"{expect: {file: replay}}": `the file "replay" has no path on platform test`,
 	} {
 		c := midwatch(t, shop("", one(steps)).write(t), "check").wantStatus(2)
 		wantText(t, c.stdout.String()+c.stderr.String(), want, "suite.yaml:8:")

@@ -34,7 +34,7 @@ func (c *Check) Evaluate(values map[string]Value, show func(string) string) Outc
 		if v, set := values[name]; !set {
 			return Outcome{Doubt: name + " is not set: the step that sets it did not run or match since this chain of cases began"}
 		} else if v.cut {
-			return Outcome{Doubt: fmt.Sprintf(`the pattern of %s took only %s of a longer number; write its group as [-\d,.]+`, name, show(v.Text))}
+			return Outcome{Doubt: fmt.Sprintf(`the pattern of %s took only %s of a longer number; take all of it, as with [-\d,.]+`, name, show(v.Text))}
 		}
 	}
 	e.Holds = e.holds(c.root) && e.Doubt == "" && !e.garbled

@@ -61,6 +61,18 @@ func TestPartOfANumberIsNotJudged(t *testing.T) {
 	}
 }
 
+func TestTheRestOfANumberMayStandOnEitherSide(t *testing.T) {
+	c, _ := formula.Parse("a == 250")
+	for text, want := range map[string]bool{
+		"250": true, "slot-250": true, "-- 250": true, "250 Kills": true, "250ms": true,
+		"-250": false, "Gold: −250": false, "1,250": false, "0.250": false, "1250": false, "250K": false,
+	} {
+		if o := c.Evaluate(formula.Capture(regexp.MustCompile(`(?P<a>250)`), text), strconv.Quote); o.Holds != want || want == (o.Doubt != "") {
+			t.Errorf("%s: %+v", text, o)
+		}
+	}
+}
+
 func TestEverySpellingIsTheSameNumber(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.Int64Range(-1<<62, 1<<62).Draw(t, "n")

@@ -42,10 +42,14 @@ func decimal(n *big.Rat) string {
 // A Value is the text that a variable holds.
 type Value struct {
 	Text string
-	cut  bool // the pattern stopped in the middle of a number
+	cut  bool // the pattern began or stopped in the middle of a number
 }
 
-var goesOn = regexp.MustCompile(`^(\d|\.\d|,\d{3}(\D|$))`)
+// What stands beside a piece of a number: more digits, a multiplier as in 12K, or a minus.
+var (
+	goesOn = regexp.MustCompile(`^(\d|\.\d|,\d{3}(\D|$)|[kKMB]\b)`)
+	began  = regexp.MustCompile(`(\d[.,]?|(^|[^\pL\d-])[-\x{2212}])$`)
+)
 
 // Capture returns what the pattern's named groups take from a text. The pattern may be nil.
 func Capture(re *regexp.Regexp, text string) map[string]Value {
@@ -56,9 +60,9 @@ func Capture(re *regexp.Regexp, text string) map[string]Value {
 	at := re.FindStringSubmatchIndex(text)
 	for i, name := range re.SubexpNames() {
 		if name != "" && at != nil && at[2*i] >= 0 {
-			end := at[2*i+1]
-			part := text[at[2*i]:end]
-			found[name] = Value{Text: part, cut: end == at[1] && number(part) != nil && goesOn.MatchString(text[end:])}
+			start, end := at[2*i], at[2*i+1]
+			cut := start == at[0] && began.MatchString(text[:start]) || end == at[1] && goesOn.MatchString(text[end:])
+			found[name] = Value{Text: text[start:end], cut: cut && number(text[start:end]) != nil}
 		}
 	}
 	return found

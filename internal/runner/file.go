@@ -47,17 +47,12 @@ func (r *runner) listFiles(ctx context.Context, steps []suite.Step) {
 			continue
 		}
 		files, err := r.filesNow(ctx, name)
-		if grain := r.Rig.FileGrain(); expected[name] && grain > 0 {
-			// A coarse clock cannot tell a second write from one just before it.
-			for _, f := range files {
-				if time.Since(f.Modified).Abs() < 2*grain {
-					pause, cancel := context.WithTimeout(ctx, 2*grain)
-					<-pause.Done()
-					cancel()
-					files, err = r.filesNow(ctx, name)
-					break
-				}
-			}
+		// A coarse clock cannot tell a second write from one just before it.
+		blur := 2 * r.Rig.FileGrain()
+		recent := func(f device.FileInfo) bool { return time.Since(f.Modified).Abs() < blur }
+		if expected[name] && slices.ContainsFunc(slices.Collect(maps.Values(files)), recent) {
+			_ = player.Pause(ctx, time.Now().Add(blur)) // the caller sees the context end
+			files, err = r.filesNow(ctx, name)
 		}
 		r.listed[name] = listing{files, err}
 	}

@@ -24,10 +24,19 @@ type loop struct {
 	suite.Until
 	claim  *verdict.Claim // nil if the condition is on the screen
 	due    time.Time
-	tail   int       // how many of the turn's steps are its own and those after it
 	rounds int       // begun so far
 	began  time.Time // the latest round
+	phase  phase     // of that round
 }
+
+// A phase tells which steps of a round still run.
+type phase int
+
+const (
+	playing  phase = iota // all
+	judging               // the round was cut: those that judge its last input
+	dropping              // its next input was withheld: only what is armed already
+)
 
 // until looks at a loop's condition, and queues another round unless it holds.
 func (t *turn) until(ctx context.Context, step suite.Step, a suite.Until) error {
@@ -48,7 +57,7 @@ func (t *turn) until(ctx context.Context, step suite.Step, a suite.Until) error 
 	if over {
 		t.loop = nil
 	} else {
-		lp.rounds, lp.began = lp.rounds+1, time.Now()
+		lp.rounds, lp.began, lp.phase = lp.rounds+1, time.Now(), playing
 		t.rest = slices.Concat(suite.Unroll(a.Steps), []suite.Step{step}, t.rest)
 	}
 	t.witness.tell(func(l *verdict.Ledger) { l.Round(time.Now(), over) })
@@ -58,7 +67,7 @@ func (t *turn) until(ctx context.Context, step suite.Step, a suite.Until) error 
 
 func (t *turn) enter(ctx context.Context, step suite.Step, a suite.Until) error {
 	a.Within = cmp.Or(a.Within, t.Suite.Limits.Within)
-	t.loop = &loop{Until: a, due: time.Now().Add(a.Within), tail: len(t.rest) + 1}
+	t.loop = &loop{Until: a, due: time.Now().Add(a.Within)}
 	if a.Expect == nil {
 		return nil
 	}
@@ -125,7 +134,7 @@ func (t *turn) claimOver() bool {
 // roundOver reports whether a running loop should send no more, by the latest frame and the log so far.
 func (t *turn) roundOver(ctx context.Context) bool {
 	switch lp := t.loop; {
-	case lp == nil:
+	case lp == nil || lp.phase != playing:
 		return false
 	case lp.claim != nil:
 		return t.claimOver()
@@ -140,21 +149,36 @@ func (t *turn) roundOver(ctx context.Context) bool {
 	}
 }
 
-// cutRound drops the rest of a round but for the expects of its last input, which are still
-// judged, and the end of a hold. cut is the step that was running.
+// cutRound ends a round's inputs. cut is the step that was running.
 func (t *turn) cutRound(cut suite.Step) {
-	end := len(t.rest) - t.loop.tail
-	var armed, release []suite.Step
-	for _, step := range append([]suite.Step{cut}, t.rest[:end]...) {
-		switch step.Action.(type) {
-		case suite.Expect:
-			if len(armed) < len(t.claims) {
-				armed = append(armed, step)
-			}
-		case suite.LetGo:
-			step.Action = suite.LetGo{}
-			release = []suite.Step{step}
-		}
+	lp := t.loop
+	if lp.phase = dropping; t.game.opened.After(lp.began) && time.Now().Before(lp.due) {
+		lp.phase = judging
 	}
-	t.rest = slices.Concat(release, armed, t.rest[end:])
+	t.rest = slices.Concat([]suite.Step{cut}, t.rest)
+}
+
+// passesOver reports whether a step, just taken off the list, is left out because its round was cut.
+func (t *turn) passesOver(step suite.Step) bool {
+	lp := t.loop
+	if lp == nil || lp.phase == playing {
+		return false
+	}
+	switch a := step.Action.(type) {
+	case suite.Until, suite.LetGo:
+		return false
+	case suite.Expect:
+		return len(t.claims) == 0
+	case suite.Read: // a check must not be made on an earlier round's value
+		return lp.phase == dropping && len(t.claims) == 0
+	case suite.If:
+		if lp.phase == judging && a.Tap {
+			t.arm() // as if its target were absent
+		}
+		return lp.phase == dropping || a.Tap
+	}
+	if step.Opens() {
+		lp.phase = dropping
+	}
+	return true
 }

@@ -77,7 +77,10 @@ func (t *turn) steps(ctx context.Context) error {
 			return context.Cause(ctx)
 		}
 		step := t.rest[0]
-		t.current, t.rest = t.rest[:1], t.rest[1:]
+		if t.current, t.rest = t.rest[:1], t.rest[1:]; t.passesOver(step) {
+			t.current = nil
+			continue
+		}
 		if t.Stepping != nil && !t.aside {
 			t.Stepping(t.owner.Case, step)
 		}

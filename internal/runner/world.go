@@ -19,6 +19,9 @@ func (t *turn) outside(ctx context.Context, step suite.Step, do func() error) er
 	if err := t.closeTap(ctx); err != nil {
 		return err
 	}
+	if t.roundOver(ctx) {
+		return errRoundOver
+	}
 	t.remark(step.Verb + " at " + step.Position.String())
 	if err := t.open(ctx, step, gesture{}); err != nil {
 		return err
@@ -92,9 +95,9 @@ func (t *turn) background(ctx context.Context, step suite.Step, length time.Dura
 	})
 }
 
-// letGo ends a hold, once it has lasted its time.
+// letGo ends a hold, once it has lasted its time or its loop's round is cut.
 func (t *turn) letGo(ctx context.Context, length time.Duration) error {
-	if rest := length - time.Since(t.gripped); rest > 0 {
+	if rest := length - time.Since(t.gripped); rest > 0 && (t.loop == nil || t.loop.phase == playing) {
 		if err := t.wait(ctx, rest); err != nil {
 			return err
 		}

@@ -77,6 +77,10 @@ func (s *Suite) Sets(action Action) (names []string) {
 	switch a := action.(type) {
 	case Read:
 		return []string{a.As}
+	case Until:
+		if a.Expect != nil {
+			return s.Sets(*a.Expect)
+		}
 	case Expect:
 		naming, own := a.Patterns(s.Log)
 		for _, re := range append(own, naming) {
@@ -104,12 +108,12 @@ func (l *loader) checkVariables() {
 			for _, name := range s.Sets(step.Action) {
 				known[name] = true
 			}
-			if e, ok := step.Action.(Expect); ok && e.Check != nil {
-				for _, name := range e.Check.Names {
-					if !known[name] {
-						l.fail(e.Check.place, fmt.Sprintf("no earlier step sets the variable %q", name), suggest(name, maps.Keys(known))+
-							"Set it with a group (?P<NAME>...) or with `read`, in this case, its route or a case that it follows on from. Text needs quotes.")
-					}
+			switch a := step.Action.(type) {
+			case Expect:
+				l.checkNames(a.Check, known)
+			case Until:
+				if a.Expect != nil { // it is judged after a round, whose variables it may use
+					l.checkNames(a.Expect.Check, s.setBy(a.Steps, known))
 				}
 			}
 		}
@@ -131,15 +135,14 @@ func (l *loader) checkVariables() {
 		}
 	}
 	for _, c := range s.Cases {
-		switch {
-		case c.At == nil:
-			follow(known, c.Steps)
-		case c.runs():
-			known = route(c.At)
-			follow(known, c.Steps)
-		default:
-			follow(route(c.At), c.Steps)
+		own := known
+		if c.At != nil {
+			if own = route(c.At); c.runs() {
+				known = own
+			}
 		}
+		follow(own, c.Steps)
+		follow(own, c.Finally)
 	}
 	for _, popup := range s.Popups {
 		if i := slices.IndexFunc(slices.Collect(Walk(popup.Steps)), Step.judgesValues); i >= 0 {
@@ -148,8 +151,34 @@ func (l *loader) checkVariables() {
 	}
 }
 
+func (l *loader) checkNames(c *Check, known map[string]bool) {
+	if c == nil {
+		return
+	}
+	for _, name := range c.Names {
+		if !known[name] {
+			l.fail(c.place, fmt.Sprintf("no earlier step sets the variable %q", name), suggest(name, maps.Keys(known))+
+				"Set it with a group (?P<NAME>...) or with `read`, in this case, its route or a case that it follows on from. Text needs quotes.")
+		}
+	}
+}
+
+// setBy returns the known variables together with those that the steps set.
+func (s *Suite) setBy(steps []Step, known map[string]bool) map[string]bool {
+	known = maps.Clone(known)
+	for step := range Walk(steps) {
+		for _, name := range s.Sets(step.Action) {
+			known[name] = true
+		}
+	}
+	return known
+}
+
 func (s Step) judgesValues() bool {
 	e, _ := s.Action.(Expect)
+	if u, ok := s.Action.(Until); ok && u.Expect != nil {
+		e = *u.Expect
+	}
 	_, reads := s.Action.(Read)
 	return reads || e.Check != nil || e.File != ""
 }

@@ -25,7 +25,7 @@ type Claim struct {
 
 	matching []*entry // the lines that it could have, taken or not
 	line     *entry
-	weighed  bool   // its check was made on that line, so it cannot have another
+	weighed  bool   // values were taken from that line, so it cannot have another
 	gauge    *gauge // set if it is about a widget
 }
 

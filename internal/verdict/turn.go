@@ -195,7 +195,10 @@ func (l *Ledger) End(stop *Finding) Finding {
 		t.failedOn = t.missed
 	}
 	l.closeClaims()
-	l.turn, t.verdict, l.variables.ended = nil, f, stop == nil
+	if stop != nil {
+		l.variables.stopped(t.Owner)
+	}
+	l.turn, t.verdict = nil, f
 	return Finding{Reason: f.Reason, Detail: f.Detail + t.notes, Proof: f.Proof}
 }
 

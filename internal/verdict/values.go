@@ -1,13 +1,11 @@
 package verdict
 
 import (
-	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"midwatch/internal/device"
 	"midwatch/internal/event"
 	"midwatch/internal/formula"
 	"midwatch/internal/suite"
@@ -18,36 +16,44 @@ import (
 type variables struct {
 	suite  *suite.Suite
 	values map[string]formula.Value
-	played bool // a case has begun since they were last cleared
-	next   int  // the index of the case after that one
-	ended  bool // that case ran to its end
+	owner  Owner // of the latest turn since they were cleared, finally steps aside
+	next   int   // the index of the case after the last that began
 }
 
-func (v *variables) reset() { v.values, v.played = map[string]formula.Value{}, false }
+func (v *variables) reset() { v.values, v.owner = map[string]formula.Value{}, Owner{} }
 
 // begin drops what a turn may not rely on: all from before its route, and what
 // a case before it would have set anew, had it run.
 func (v *variables) begin(owner Owner) {
-	cases := v.suite.Cases
-	i := slices.IndexFunc(cases, func(c *suite.Case) bool { return c.ID == owner.Case })
-	if v.played && (owner.Route || i < v.next || cases[i].At != nil) {
-		v.reset()
-	}
-	if owner.Route || i < 0 {
+	if owner.After {
 		return
 	}
-	if v.played && len(v.values) > 0 {
-		from := v.next
-		if !v.ended {
-			from--
-		}
-		for _, c := range cases[from:i] {
-			for step := range suite.Walk(c.Steps) {
-				v.unset(step.Action)
-			}
+	cases := v.suite.Cases
+	i := slices.IndexFunc(cases, func(c *suite.Case) bool { return c.ID == owner.Case })
+	switch last := v.owner; {
+	case last == Owner{}, last.Route && last.Case == owner.Case:
+	case last.Route, owner.Route, i < v.next, cases[i].At != nil:
+		v.reset()
+	default:
+		for _, c := range cases[v.next:i] {
+			v.unsetAll(c.Steps)
+			v.unsetAll(c.Finally)
 		}
 	}
-	v.played, v.next = true, i+1
+	v.owner, v.next = owner, i+1
+}
+
+// stopped drops what a case would have set, had it run to its end.
+func (v *variables) stopped(owner Owner) {
+	if !owner.Route && v.next > 0 {
+		v.unsetAll(v.suite.Cases[v.next-1].Steps)
+	}
+}
+
+func (v *variables) unsetAll(steps []suite.Step) {
+	for step := range suite.Walk(steps) {
+		v.unset(step.Action)
+	}
 }
 
 func (v *variables) unset(action suite.Action) {
@@ -80,7 +86,8 @@ func (l *Ledger) weighLine(c *Claim, answer string) *Finding {
 	if i := slices.IndexFunc(c.line.echoes, c.expect.Anchor.Matches); i >= 0 && !c.expect.Anchor.Matches(line) {
 		line = c.line.echoes[i]
 	}
-	c.weighed = c.expect.Check != nil
+	_, own := c.expect.Patterns(l.variables.suite.Log)
+	c.weighed = c.expect.Check != nil || slices.ContainsFunc(own, func(re *regexp.Regexp) bool { return len(formula.Capture(re, line.Text)) > 0 })
 	return l.weigh(c, line.Text, answer)
 }
 
@@ -110,6 +117,9 @@ func (l *Ledger) weigh(c *Claim, text, answer string) *Finding {
 	if outcome.Doubt != "" {
 		return Findingf(event.ValueUnknown, "The check `%s` (%s) cannot be judged, since %s.", source, c.place, outcome.Doubt).on(c.proof())
 	}
+	if outcome.Holds {
+		return nil
+	}
 	var values []string
 	for _, name := range check.Names {
 		values = append(values, name+" = "+show(v.values[name].Text))
@@ -118,45 +128,6 @@ func (l *Ledger) weigh(c *Claim, text, answer string) *Finding {
 	if !hidden && source == check.Source {
 		working = l.mask(strings.Join(outcome.Working, "; ")) + ", " + working
 	}
-	if outcome.Holds {
-		return nil
-	}
 	return Findingf(event.WrongValue, "The check `%s` (%s) is false: %s. It was made on %s%s. Report the value, or mend the check.",
 		source, c.place, working, c, answer).on(c.proof())
-}
-
-// steadyFor is how long a widget's text must stand to be a value, and not one
-// that a counter passes on its way.
-const steadyFor = 500 * time.Millisecond
-
-// A Steadiness follows a widget's text from reading to reading.
-type Steadiness struct {
-	text  string
-	since time.Time // zero unless exactly one widget showed
-}
-
-// Steady takes a reading's drawn widgets, and reports whether they are one whose text has come to rest.
-func (s *Steadiness) Steady(drawn []device.Widget, at time.Time) bool {
-	switch {
-	case len(drawn) != 1:
-		*s = Steadiness{}
-		return false
-	case s.since.IsZero() || s.text != drawn[0].Text:
-		*s = Steadiness{drawn[0].Text, at}
-	}
-	return at.Sub(s.since) >= steadyFor
-}
-
-// Unread explains a read whose widget gave no value.
-func (l *Ledger) Unread(r suite.Read, all []device.Widget, limit time.Duration) *Finding {
-	why, reason := l.reads(all), event.TargetNotFound
-	switch drawn := len(Drawn(all)); {
-	case drawn > 1:
-		why = fmt.Sprintf("its path names %d widgets that show", drawn)
-	case drawn == 1:
-		why, reason = "its text was empty or did not come to rest; "+why, event.ValueUnknown
-	case len(all) > 0:
-		reason = event.TargetHidden
-	}
-	return Findingf(reason, "Widget %s could not be read within %v: %s. Check the picture, then the path.", r.Widget, limit, why).on(event.ScreenProof)
 }

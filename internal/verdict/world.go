@@ -11,7 +11,9 @@ import (
 func (l *Ledger) Finished(at time.Time) {
 	l.window.at = at
 	for _, c := range l.window.claims {
-		c.due = at.Add(c.within)
+		if !c.loop { // its time counts from the loop's start
+			c.due = at.Add(c.within)
+		}
 	}
 }
 
