@@ -57,7 +57,7 @@ linters:
           list-mode: lax
           files: ["**/internal/suite/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/suite$, midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge/poco, midwatch/internal/gamelog, midwatch/internal/vision]
+          allow: [midwatch/internal/suite$, midwatch/internal/formula, midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge/poco, midwatch/internal/gamelog, midwatch/internal/vision]
         verdict:
           list-mode: lax
           files: ["**/internal/verdict/**", "!$test"]

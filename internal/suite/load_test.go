@@ -21,7 +21,7 @@ import (
 
 func same[T any](t *testing.T, want, got T, more ...cmp.Option) {
 	t.Helper()
-	more = append(more, cmpopts.IgnoreUnexported(Suite{}, Secrets{}),
+	more = append(more, cmpopts.IgnoreUnexported(Suite{}, Secrets{}, Device{}),
 		cmp.Comparer(func(a, b *regexp.Regexp) bool { return fmt.Sprint(a) == fmt.Sprint(b) }),
 		cmp.Comparer(func(a, b *vision.Template) bool { return (a == nil) == (b == nil) }))
 	if diff := cmp.Diff(want, got, more...); diff != "" {

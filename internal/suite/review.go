@@ -19,6 +19,7 @@ func (s *Suite) Review() Review {
 	s.sharedAnchors(warnings)
 	s.missingFiles(warnings)
 	s.longHolds(warnings)
+	s.twins(warnings)
 	if i := slices.IndexFunc(s.Cases, (*Case).runs); s.Keep && i >= 0 && s.Cases[i].At == nil {
 		if _, restarts := s.Cases[i].Steps[0].Action.(Restart); !restarts {
 			warnings.add(s.Cases[i].Position, "with `reset: keep`, the first case begins wherever the last cycle ended", "Give it an `at`, unless each cycle ends where it began.")

@@ -57,3 +57,11 @@ func TestPlatformWords(t *testing.T) {
 	first := review.Warnings[0]
 	same(t, Problem{Position{"suite.yaml", 8, 22}, first.Message, first.Remedy, "routines: {r: [type: adb]}", true}, first)
 }
+
+func TestDevicesThatShareAnAccount(t *testing.T) {
+	s := load(t, files{"suite.yaml": withSteps("tap: start\nexpect: {rpc: A}") +
+		"devices: {a: {set: {ACCOUNT: qa1}}, b: {set: {ACCOUNT: qa2}}, c: {set: {ACCOUNT: qa1}}}\n"})
+	if w := s.Review().Warnings; len(w) != 1 || w[0].Message != `the devices "a" and "c" have the same values` {
+		t.Error(w)
+	}
+}

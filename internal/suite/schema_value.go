@@ -40,7 +40,7 @@ func (a *ask) forms() []*jsonschema.Schema {
 		if !a.valid("false") {
 			s.Enum = []any{true}
 		}
-		return []*jsonschema.Schema{s, orVariable(`^([Tt]rue|[Ff]alse|[Yy]es|[Nn]o|[Oo]n|[Oo]ff|YES|NO|ON|OFF)$|`)}
+		return []*jsonschema.Schema{s, orVariable(`^(true|True|false|False|[Yy]es|[Nn]o|[Oo]n|[Oo]ff|YES|NO|ON|OFF)$|`)}
 	}
 	s := &jsonschema.Schema{Types: []string{"string"}, Description: a.remedy}
 	if slices.ContainsFunc([]string{"0", "1", "0.5"}, a.valid) {
