@@ -117,7 +117,11 @@ func (p *Pass) End(run event.Run) (Result, error) {
 				}
 			case event.Interrupted, event.RunCutShort, event.StateLost: // never tried, so there is nothing to diagnose
 			default:
-				fail(id, r.Reason, r.Detail)
+				if !run.IsKnown(r) {
+					fail(id, r.Reason, r.Detail)
+				} else if !outside[id] { // the game's own, and already filed
+					outside[id], lines = true, append(lines, p.line("outside", "case", id, "reason", string(r.Reason)))
+				}
 			}
 		}
 	}

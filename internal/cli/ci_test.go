@@ -48,6 +48,16 @@ func TestKnownBugs(t *testing.T) {
 	})
 }
 
+func TestASuiteConvergesDespiteAKnownBug(t *testing.T) {
+	t.Parallel()
+	for reason, status := range map[string]int{"anchor_missing": 0, "crashed": 1} {
+		dir := till(refuses, "known: {bug: SKY-7, reason: "+reason+"}").write(t)
+		if doc := midwatch(t, dir, "calibrate", "--passes", "1", "--json").wantStatus(status).calibration(); len(doc.Open) != status || len(doc.Outside) != 1-status {
+			t.Errorf("known as %s: %+v", reason, doc)
+		}
+	}
+}
+
 func TestFailRate(t *testing.T) {
 	flaky := func(name, first, rate, reason string, status int, held string) scenario {
 		s := till("tap buy #1: "+first+"\ntap buy #2: log <- Buy", "")

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"midwatch/internal/event"
 	"midwatch/internal/testgame/phone"
 )
 
@@ -58,8 +59,11 @@ func TestInstancesOnOneHost(t *testing.T) {
 		t.Errorf("%s, as %q, with the hash %s and not %s", reasons(r), r.DeviceName, r.SuiteHash, hash)
 	}
 	midwatch(t, dir, "calibrate", "--device", "two", "--passes", "1").wantStatus(0)
+	if c := midwatch(t, dir, "run", "--json", "--case", "play", "--data", "other").result().Calibration; c.State != event.Converged {
+		t.Errorf("on another instance, the calibration is %+v", c)
+	}
 	midwatch(t, dir, "widgets", "--device", "two").wantStatus(0)
-	if got, want := readFile(t, dir, "accounts"), "two qa2 qa2\nbridge qa1 qa1\n"; !strings.HasPrefix(got, want+"two qa2 qa2\ntwo qa2 qa2\n") || strings.Count(got, "qa1") != 2 {
+	if got, want := readFile(t, dir, "accounts"), "two qa2 qa2\nbridge qa1 qa1\n"; !strings.HasPrefix(got, want+"two qa2 qa2\ntwo qa2 qa2\n") || strings.Count(got, "qa1") != 4 {
 		t.Errorf("accounts:\n%s", got)
 	}
 	wantText(t, midwatch(t, dir, "doctor", "--device", "two").stdout.String(), "two")

@@ -35,11 +35,11 @@ func Place(ctx context.Context, load Loader, platform, device string) (o Order, 
 			o.Device = phone.Serial
 		}
 	}
-	hash := o.Suite.Hash // a device's value may choose an image, which would change it
+	general := o.Suite
 	if o.Suite, err = load(o.entry()); err != nil {
 		return o, err
 	}
-	o.Suite.Hash = hash
+	o.Suite.CountAs(general)
 	o.Platform, err = o.Suite.Platform(platform)
 	return o, err
 }

@@ -23,6 +23,10 @@ func (s *Suite) DeviceEnv() (env []string) {
 	return env
 }
 
+// CountAs gives a device's suite the hash and the fingerprints of the same suite
+// loaded for no device, so that nights and calibration hold across devices.
+func (s *Suite) CountAs(general *Suite) { s.Hash, s.written.general = general.Hash, general }
+
 // Lists reports whether a device has an entry.
 func (s *Suite) Lists(key string) bool {
 	return slices.ContainsFunc(s.Devices, func(d Device) bool { return d.Key == key })

@@ -49,10 +49,14 @@ type written struct {
 	images  map[*Image][]byte // their digests
 	targets map[string]*Target
 	lookup  func(string) (string, bool)
+	general *Suite // see [Suite.CountAs]
 }
 
 // Fingerprint returns the suite's fingerprint on the named platform.
 func (s *Suite) Fingerprint(platform string) Fingerprint {
+	if general := s.written.general; general != nil {
+		return general.Fingerprint(platform)
+	}
 	f, w, none := Fingerprint{}, s.written, &node{}
 	section := func(key string) *node {
 		if n := w.root.get(key); n != nil {
