@@ -13,7 +13,7 @@ import (
 	"midwatch/internal/formula"
 )
 
-func judge(t rapid.TB, source, a, b string) string {
+func judge(source, a, b string) string {
 	c, err := formula.Parse(source)
 	if err != nil {
 		return "invalid"
@@ -46,7 +46,7 @@ func TestChecks(t *testing.T) {
 		{`a + 1 == "2"`, "", "", "invalid"},
 		{"all(1..9, # > a)", "", "", "invalid"},
 	} {
-		if got := judge(t, c[0], c[1], c[2]); got != c[3] {
+		if got := judge(c[0], c[1], c[2]); got != c[3] {
 			t.Errorf("%q: got %s", c, got)
 		}
 	}
@@ -80,7 +80,7 @@ func TestEverySpellingIsTheSameNumber(t *testing.T) {
 			fmt.Sprint(n), fmt.Sprintf("%+025d", n), fmt.Sprintf("%d.00", n), fmt.Sprintf("Gold: %d", n),
 			message.NewPrinter(language.English).Sprint(n), message.NewPrinter(language.French).Sprint(n),
 		}).Draw(t, "text")
-		if got := judge(t, fmt.Sprintf("a == %d and a != b and a + 1 == b", n), text, fmt.Sprint(n+1)); got != "true" {
+		if got := judge(fmt.Sprintf("a == %d and a != b and a + 1 == b", n), text, fmt.Sprint(n+1)); got != "true" {
 			t.Fatalf("%q against %d: %s", text, n, got)
 		}
 	})

@@ -82,7 +82,7 @@ func NewLedger(s *suite.Suite) *Ledger {
 		beats:      beats{},
 		unbuffer:   s.Log.Format.Unbuffer(),
 		mask:       s.Secrets.Mask,
-		variables:  variables{suite: s, values: map[string]formula.Value{}},
+		variables:  variables{suite: s, values: map[string]formula.Value{}, fresh: map[string]bool{}},
 		secret:     map[string]bool{},
 		unreadable: map[string]string{},
 	}

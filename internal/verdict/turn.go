@@ -195,8 +195,8 @@ func (l *Ledger) End(stop *Finding) Finding {
 		t.failedOn = t.missed
 	}
 	l.closeClaims()
-	if stop != nil {
-		l.variables.stopped(t.Owner)
+	if stop == nil {
+		l.variables.finish(t.Owner)
 	}
 	l.turn, t.verdict = nil, f
 	return Finding{Reason: f.Reason, Detail: f.Detail + t.notes, Proof: f.Proof}

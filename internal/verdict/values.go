@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,51 +15,63 @@ import (
 type variables struct {
 	suite  *suite.Suite
 	values map[string]formula.Value
-	owner  Owner // of the latest turn since they were cleared, finally steps aside
-	next   int   // the index of the case after the last that began
+	fresh  map[string]bool // the names that the latest turn has set
+	owner  Owner           // of that turn, finally steps aside; zero once they are cleared
+	next   int             // the index of the first case that has not run to its end since
 }
 
-func (v *variables) reset() { v.values, v.owner = map[string]formula.Value{}, Owner{} }
+func (v *variables) reset() {
+	v.values, v.fresh, v.owner = map[string]formula.Value{}, map[string]bool{}, Owner{}
+}
 
 // begin drops what a turn may not rely on: all from before its route, and what
-// a case before it would have set anew, had it run.
+// a case before it would have set anew, had it run to its end.
 func (v *variables) begin(owner Owner) {
-	if owner.After {
-		return
-	}
 	cases := v.suite.Cases
 	i := slices.IndexFunc(cases, func(c *suite.Case) bool { return c.ID == owner.Case })
 	switch last := v.owner; {
 	case last == Owner{}, last.Route && last.Case == owner.Case:
-	case last.Route, owner.Route, i < v.next, cases[i].At != nil:
+	case owner.After:
+		if i == v.next { // its case stopped short, and what that did set still serves
+			v.drop(cases[i].Steps, v.fresh)
+		}
+		return
+	case last.Route, owner.Route, i < v.next, last.Case == owner.Case, cases[i].At != nil:
 		v.reset()
 	default:
 		for _, c := range cases[v.next:i] {
-			v.unsetAll(c.Steps)
-			v.unsetAll(c.Finally)
+			v.drop(slices.Concat(c.Steps, c.Finally), nil)
 		}
 	}
-	v.owner, v.next = owner, i+1
+	clear(v.fresh)
+	v.owner, v.next = owner, max(i, 0)
 }
 
-// stopped drops what a case would have set, had it run to its end.
-func (v *variables) stopped(owner Owner) {
-	if !owner.Route && v.next > 0 {
-		v.unsetAll(v.suite.Cases[v.next-1].Steps)
+// finish notes that a turn has run to its end.
+func (v *variables) finish(owner Owner) {
+	if !owner.Route {
+		v.next++
 	}
 }
 
-func (v *variables) unsetAll(steps []suite.Step) {
+// drop unsets what the steps can set, but for the spared names.
+func (v *variables) drop(steps []suite.Step, spared map[string]bool) {
 	for step := range suite.Walk(steps) {
-		v.unset(step.Action)
+		for _, name := range v.suite.Sets(step.Action) {
+			if !spared[name] {
+				delete(v.values, name)
+			}
+		}
 	}
 }
 
-func (v *variables) unset(action suite.Action) {
-	for _, name := range v.suite.Sets(action) {
-		delete(v.values, name)
+func (v *variables) set(values map[string]formula.Value) {
+	for name, value := range values {
+		v.values[name], v.fresh[name] = value, true
 	}
 }
+
+func (v *variables) unset(e suite.Expect) { v.drop([]suite.Step{{Action: e}}, nil) }
 
 // capture sets an expect's variables from the text that answered it.
 func (v *variables) capture(e suite.Expect, text string) {
@@ -68,14 +79,16 @@ func (v *variables) capture(e suite.Expect, text string) {
 	naming, own := e.Patterns(v.suite.Log)
 	extra := formula.Capture(naming, text)
 	delete(extra, "name")
-	maps.Copy(v.values, extra)
+	v.set(extra)
 	for _, re := range own {
-		maps.Copy(v.values, formula.Capture(re, text))
+		v.set(formula.Capture(re, text))
 	}
 }
 
 // Keep sets the variable of a read.
-func (l *Ledger) Keep(name, text string) { l.variables.values[name] = formula.Value{Text: text} }
+func (l *Ledger) Keep(name, text string) {
+	l.variables.set(map[string]formula.Value{name: {Text: text}})
+}
 
 // weighLine sets the variables of a claim that has its line, and judges its check.
 func (l *Ledger) weighLine(c *Claim, answer string) *Finding {

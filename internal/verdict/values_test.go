@@ -67,6 +67,8 @@ func TestHowLongAVariableLasts(t *testing.T) {
 		"a:set finally/a:use":               event.AnchorMatched,
 		"a:set finally/a: b: c:use":         event.AnchorMatched,
 		"route/d:set route/d: d:use":        event.AnchorMatched,
+		"a:half finally/a:use":              event.AnchorMatched,
+		"a:half finally/a: b:use":           event.ValueUnknown,
 		"a:set c:use":                       event.ValueUnknown,
 		"a:set b:fail c:use":                event.ValueUnknown,
 		"a:set b:fail finally/b: c:use":     event.ValueUnknown,
@@ -89,7 +91,7 @@ func TestHowLongAVariableLasts(t *testing.T) {
 				continue
 			}
 			owner := Owner{Case: who[len(who)-1:], Route: len(who) > 1, After: strings.HasPrefix(who, "finally")}
-			got = tb.hear(owner, map[string][]suite.Step{"set": set, "use": use, "fail": {expect("Never")}}[what], "set 1", "use")
+			got = tb.hear(owner, map[string][]suite.Step{"set": set, "use": use, "half": {set[0], expect("Never")}, "fail": {expect("Never")}}[what], "set 1", "use")
 		}
 		if got.Reason != want {
 			t.Errorf("%s: got %s, want %s", story, got.Reason, want)
