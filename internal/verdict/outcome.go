@@ -106,7 +106,13 @@ func passesGate(run event.Run, excuses Excuses) Gate {
 	}
 	short, carried := 0, carriedPasses(run)
 	for i, cycle := range run.Cycles {
-		if cycle.Tally()[event.Pass]+carried[i] < run.Gates.Passes {
+		passes := carried[i]
+		for _, r := range cycle.Results {
+			if r.Verdict() == event.Pass || excuses.Tolerated(r) {
+				passes++
+			}
+		}
+		if passes < run.Gates.Passes {
 			short++
 		}
 	}

@@ -40,3 +40,17 @@ func TestOutcome(t *testing.T) {
 		}
 	}
 }
+
+func TestASoakOfOneCaseMayFailWithinItsRate(t *testing.T) {
+	run := goodRun(4)
+	run.Cases, run.Gates = []event.Case{{ID: "a"}}, event.Gates{Passes: 1, FailRate: new(25.0)}
+	for i, reason := range []event.Reason{event.AnchorMatched, event.AnchorMissing, event.AnchorMatched, event.AnchorMatched} {
+		run.Cycles[i].Results = []event.Result{{Case: "a", Reason: reason}}
+	}
+	if c := Conclude(run); c.Outcome != Passed {
+		t.Errorf("at the rate: %+v", c)
+	}
+	if *run.Gates.FailRate = 24; Conclude(run).Outcome != Failed {
+		t.Errorf("above it: %+v", Conclude(run))
+	}
+}
