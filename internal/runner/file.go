@@ -21,7 +21,14 @@ const filePoll = 100 * time.Millisecond
 // A listing is how the files of one name stood when the window opened.
 type listing struct {
 	files map[string]device.FileInfo
+	at    time.Time
 	err   error
+}
+
+// dates reports whether a file's own date tells when it was written. A copy may
+// keep an old one, and a phone has a clock of its own.
+func (l listing) dates(f device.FileInfo, grain time.Duration) bool {
+	return grain == 0 && f.Modified.After(l.at.Add(-filePoll)) // the system dates files by a coarse clock
 }
 
 // listFiles notes how the platform's files stand, ahead of a window in which
@@ -54,7 +61,7 @@ func (r *runner) listFiles(ctx context.Context, steps []suite.Step) {
 			_ = player.Pause(ctx, time.Now().Add(blur)) // the caller sees the context end
 			files, err = r.filesNow(ctx, name)
 		}
-		r.listed[name] = listing{files, err}
+		r.listed[name] = listing{files, time.Now(), err}
 	}
 }
 
@@ -87,6 +94,9 @@ func (t *turn) expectFile(ctx context.Context, name string) error {
 			if old, was := before.files[p]; !was || old.Size != now.Size || now.Modified.Sub(old.Modified).Abs() > grain*3/2 {
 				before.files[p] = now // one write answers one expect
 				if path, written = p, time.Now(); written.After(claim.Due()) {
+					if !before.dates(now, grain) {
+						return verdict.Findingf(event.ValueUnknown, "The file %s was first seen after its deadline, and its date cannot tell whether it came in time. Put the expect straight after its input, or raise `within`.", name)
+					}
 					written = now.Modified
 				}
 				break

@@ -152,7 +152,7 @@ func (t *turn) roundOver(ctx context.Context) bool {
 // cutRound ends a round's inputs. cut is the step that was running.
 func (t *turn) cutRound(cut suite.Step) {
 	lp := t.loop
-	if lp.phase = dropping; t.game.opened.After(lp.began) && time.Now().Before(lp.due) {
+	if lp.phase = dropping; t.game.opened.After(lp.began) {
 		lp.phase = judging
 	}
 	t.rest = slices.Concat([]suite.Step{cut}, t.rest)
