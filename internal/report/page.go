@@ -141,3 +141,8 @@ func (p *page) GateRows() []gateRow {
 }
 
 func (p *page) Counted(v event.Verdict) int { return p.findings.Tally[v] }
+
+// Look is the style sheet that all of midwatch's pages start from.
+//
+//go:embed page.css
+var Look string
