@@ -1,0 +1,24 @@
+"use strict";
+// What the user points out: screens, popups, snapshots and lines of the log.
+addEventListener("DOMContentLoaded", () => {
+  const {byId, el, send, ask} = studio;
+
+  function mark(command, title, help, boxed) {
+    byId(command).onclick = () => {
+      const still = boxed && studio.still(byId("screen")), name = studio.field("Name", {placeholder: "Made up if left empty"});
+      ask(title, [el("p", {}, help), still?.element, name.element], {[title]: () => send(command, {name: name.input.value.trim(), box: still?.box})});
+    };
+  }
+  mark("mark-screen", "Mark this screen", "A case can start on a marked screen. Drag a box around something that only this screen shows, or let midwatch choose.", true);
+  mark("mark-popup", "Mark this popup", "A run closes a marked popup whenever it shows. Drag a box around the button that closes it.", true);
+  mark("snapshot", "Add a snapshot", "Every run keeps a picture of the screen at this step, and tells you when it has changed.");
+
+  mountLog(byId("log"), studio.socket("/log"), line => {
+    const pick = as => () => send("pick", {line, as});
+    ask("Use this log line", [
+      el("pre", {}, line),
+      el("p", {}, "Expect it, and the case passes only if the last step makes the game write such a line. " +
+        "Or show midwatch how this game logs a call to its server or a change of state, so that it offers those first."),
+    ], {"Expect it": pick("expect"), "It is a server call": pick("rpc"), "It is a change of state": pick("state")});
+  });
+});
