@@ -9,14 +9,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"midwatch/internal/event"
-	"midwatch/internal/needs"
+	"midwatch/internal/needs/chromium"
 )
 
 // A chromiumTab is a tab of a real Chromium. Any error ends the test.
@@ -27,17 +26,7 @@ type chromiumTab struct {
 
 func newChromiumTab(tb testing.TB) chromiumTab {
 	tb.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(needs.Program(tb, "chromium", "chromium")), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(tb.Context()), 3*time.Minute)
-	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
-	ctx, leave := chromedp.NewContext(ctx)
-	tb.Cleanup(func() { leave(); quit(); cancel() })
-	tab := chromiumTab{tb, ctx}
+	tab := chromiumTab{tb, chromium.Tab(tb)}
 	tab.do(chromedp.Navigate("about:blank"))
 	return tab
 }
