@@ -55,3 +55,9 @@ func nameIn(re *regexp.Regexp, text string) string {
 	}
 	return ""
 }
+
+// Classify returns the line with what the rules say of it alone.
+func (r Rules) Classify(line event.Line) event.Line {
+	newClassifier(r).classify(&line)
+	return line
+}

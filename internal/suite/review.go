@@ -101,3 +101,11 @@ func (set anchorSet) overlap(a Anchor) (Position, bool) {
 	at, ok := set[anchorKey{line: key.line, anyWith: a.With == nil}]
 	return at, ok
 }
+
+// Overlaps reports whether a line of one anchor could be taken for the other's.
+func (a Anchor) Overlaps(b Anchor) bool {
+	set := anchorSet{}
+	set.add(b, Position{})
+	_, ok := set.overlap(a)
+	return ok
+}

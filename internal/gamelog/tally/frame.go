@@ -91,3 +91,13 @@ func appendFunction(to []byte, name string) []byte {
 		to, name = append(to, "__"...), after[span(after, digit|underscore):]
 	}
 }
+
+// IsFrame reports whether a line, seen alone, is part of a stack.
+func IsFrame(line string) bool {
+	text := line[span(line, space):]
+	if text == "" {
+		return false
+	}
+	_, ok := frame(text, len(text) < len(line), strings.HasPrefix(text, "Unity") || strings.Contains(text, ") (at "))
+	return ok
+}

@@ -119,3 +119,12 @@ func thrown(s string) bool {
 	}
 	return strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Error")
 }
+
+// Level returns the level that a line states, or "" if it states none.
+func Level(line string) event.Level {
+	l := readLead(line)
+	if l.level == unstated && thrown(l.message) {
+		return event.ErrorLevel
+	}
+	return levels[l.level]
+}
