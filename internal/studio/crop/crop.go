@@ -1,0 +1,174 @@
+// Package crop chooses the picture by which a later run finds a control.
+//
+// Every function takes a few frames of one size, oldest first, with their origin
+// at 0,0. The picture is cut from the last.
+package crop
+
+import (
+	"fmt"
+	"image"
+	"slices"
+
+	"midwatch/internal/vision"
+)
+
+// A Crop is a target's picture, and what a run needs beside it.
+type Crop struct {
+	// Box is where Picture was cut from the last frame.
+	Box image.Rectangle
+	// Picture has its origin at 0,0, and is transparent where the game animates.
+	// It is nil if there is nothing to know the place by: Advice then says why.
+	Picture image.Image
+	// Looks are the control's other looks in the frames, as when it was hovered.
+	// They belong after Picture in the target's list of images.
+	Looks []image.Image
+	// Offset leads from the centre of Box to where input goes.
+	Offset image.Point
+	// Index says which of equal matches is meant, from 1. It is zero if there is only one.
+	Index int
+	// Unique is set if a run's search, with Index, leads to Box and nowhere else.
+	Unique bool
+	// Stable is set if it does so in every frame.
+	Stable bool
+	// Advice is a sentence for the user. It is empty if all is well.
+	Advice string
+}
+
+// Around crops the control that a click at this point presses.
+func Around(frames []*image.RGBA, at image.Point) Crop {
+	s := newScene(frames)
+	if s == nil || !at.In(s.Rect) {
+		return Crop{Advice: "The click is outside the game's picture: click on the control."}
+	}
+	best := Crop{Advice: "There is nothing here to know the place by: drag a box around a label or an icon nearby."}
+	for guess := range s.guesses(at) {
+		c := s.try(guess.box)
+		if c.Index > 0 {
+			c = s.tellApart(c)
+		}
+		aim := at
+		if guess.whole {
+			aim = centre(guess.box)
+		}
+		c.Offset = aim.Sub(centre(c.Box))
+		// A plainly drawn control that has just appeared is better than the scenery around it.
+		if c.Stable || c.Unique && guess.whole && !s.restless(guess.box) {
+			return c
+		}
+		if c.Picture != nil && (best.Picture == nil || c.Unique && !best.Unique) {
+			best = c
+		}
+	}
+	return best
+}
+
+// Try tests a box that the user dragged, for input that is to go to at. The box is kept as it is.
+func Try(frames []*image.RGBA, box image.Rectangle, at image.Point) Crop {
+	s := newScene(frames)
+	if s == nil || !box.Canon().Overlaps(s.Rect) {
+		return Crop{Advice: "The box holds nothing of the game's picture: drag it around the control."}
+	}
+	c := s.try(box.Canon().Intersect(s.Rect))
+	c.Offset = at.Sub(centre(c.Box))
+	return c
+}
+
+// try makes the best crop that it can of one box.
+func (s *scene) try(box image.Rectangle) Crop {
+	whole := s.test(box, cut(s.RGBA, box))
+	if whole.Picture == nil {
+		return whole
+	}
+	// Scenery that happens to pass now may not tomorrow, so the cut-out comes first.
+	if still := s.cutOut(box); still != nil {
+		if c := s.test(box, still); c.Stable && (c.Index == 0 || whole.Index > 0 || !whole.Stable) {
+			return c
+		}
+	}
+	return whole
+}
+
+// test searches for a picture as a run would.
+func (s *scene) test(box image.Rectangle, picture image.Image) Crop {
+	template, err := vision.NewTemplate(picture)
+	if err != nil {
+		return Crop{Box: box, Advice: fmt.Sprintf("This box will not do, as %v.", err)}
+	}
+	c, q := Crop{Box: box, Picture: picture}, vision.Query{Template: template}
+	m := s.scout(len(s.frames)-1).Find(q, vision.Usual)
+	c.Index, c.Unique = turn(m, box)
+	if !c.Unique {
+		c.Advice = "A run would not find this picture here: drag a box around a label or an icon."
+		return c
+	}
+	c.Stable = true
+	for i := len(s.frames) - 2; i >= 0 && c.Stable; i-- {
+		there := s.scout(i).Recheck(q, box)
+		if there.Refusal == vision.WrongColour && len(c.Looks) == 0 && s.lookOf(i, box) {
+			c.Looks = append(c.Looks, cut(s.frames[i], box))
+		} else if !there.Found {
+			c.Stable = there.Veiled() && len(c.Looks) > 0 && s.scout(i).Recheck(queryFor(c.Looks[0]), box).Found
+		} else if i == 0 || c.Index > 0 {
+			index, ok := turn(s.scout(i).Find(q, vision.Usual), box)
+			c.Stable = ok && index == c.Index
+		}
+	}
+	switch {
+	case !c.Stable:
+		c.Advice = "This looked different a moment before the click. If it keeps changing, drag a box around a part that stays still."
+	case c.Index > 0:
+		c.Advice = fmt.Sprintf("This is number %d of %d that look the same. If their order can change, drag the box to take in a name beside it.", c.Index, len(m.Copies))
+	}
+	return c
+}
+
+// lookOf reports whether the box of an earlier frame can serve as a picture.
+func (s *scene) lookOf(frame int, box image.Rectangle) bool {
+	return queryFor(cut(s.frames[frame], box)).Template != nil
+}
+
+// queryFor has no template if the picture cannot be one.
+func queryFor(picture image.Image) vision.Query {
+	template, _ := vision.NewTemplate(picture)
+	return vision.Query{Template: template}
+}
+
+// turn tells whether the box is among the matches, and which it is if there are others.
+// A copy that matches less well counts too: it would be pressed on a day when this one is missing.
+func turn(m vision.Match, box image.Rectangle) (index int, found bool) {
+	const slack = 4
+	here := func(other image.Rectangle) bool { return other.In(box.Inset(-slack)) }
+	if !m.Found {
+		return 0, false
+	}
+	if !slices.ContainsFunc(m.Copies, func(c vision.Copy) bool { return c.Refusal == vision.NotRefused && !here(c.Box) }) {
+		return 0, here(m.Box)
+	}
+	i := slices.IndexFunc(m.Copies, func(c vision.Copy) bool { return c.Refusal == vision.NotRefused && here(c.Box) })
+	return i + 1, i >= 0
+}
+
+// tellApart grows one of several equal controls to take in a label that is its
+// own. That outlasts a change of their order, which an index does not.
+func (s *scene) tellApart(c Crop) Crop {
+	const tries = 3
+	copies := s.scout(len(s.frames)-1).Find(queryFor(c.Picture), vision.Usual).Copies
+	labels := s.labelsBeside(c.Box, copies)
+	for _, label := range labels[:min(len(labels), tries)] {
+		if grown := s.try(c.Box.Union(label)); grown.Stable && grown.Index == 0 {
+			return grown
+		}
+	}
+	return c
+}
+
+func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
+
+func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
+
+// gap is the way from one box to the other, across and down.
+func gap(a, b image.Rectangle) int {
+	return max(0, a.Min.X-b.Max.X, b.Min.X-a.Max.X) + max(0, a.Min.Y-b.Max.Y, b.Min.Y-a.Max.Y)
+}
+
+func dot(p image.Point) image.Rectangle { return image.Rect(p.X, p.Y, p.X+1, p.Y+1) }

@@ -1,0 +1,84 @@
+package crop
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"midwatch/internal/vision"
+)
+
+// Landmark crops something that identifies the screen: by choice a large line of text on
+// a plain ground, high in the middle. It passes over what also shows in a frame of elsewhere.
+func Landmark(frames []*image.RGBA, elsewhere ...*image.RGBA) Crop {
+	const tries = 8
+	best := Crop{Advice: "Nothing here identifies the screen: drag a box around its title, or a button that only it has."}
+	s := newScene(frames)
+	if s == nil {
+		return best
+	}
+	boxes := s.headings()
+	for _, box := range boxes[:min(len(boxes), tries)] {
+		c := s.try(box)
+		if !c.Unique || c.Index > 0 {
+			continue
+		}
+		if slices.ContainsFunc(elsewhere, func(other *image.RGBA) bool {
+			var scout vision.Scout
+			q := queryFor(c.Picture)
+			q.Screen = s.Rect.Size()
+			scout.Look(other)
+			return scout.Spot(q, vision.Usual).Found
+		}) {
+			continue
+		}
+		if c.Stable {
+			return c
+		}
+		if best.Picture == nil {
+			best = c
+		}
+	}
+	return best
+}
+
+// headings returns the frame's labels, the fittest for a landmark first.
+func (s *scene) headings() []image.Rectangle {
+	// Text that fills a button or a title bar runs into its border, and shows only from inside.
+	boxes, stride := s.labels(s.Rect), s.line()/2
+	seen := map[int32]bool{}
+	for y := stride; y < s.Rect.Dy(); y += stride {
+		for x := stride; x < s.Rect.Dx(); x += 4 * stride {
+			if f := s.surfaceAt(image.Pt(x, y)); !seen[f.id] && f.box.Dy() <= 3*s.line() && 2*f.pixels > area(f.box) {
+				seen[f.id] = true
+				if box := s.inside(f); s.plausible(box) {
+					boxes = append(boxes, box)
+				}
+			}
+		}
+	}
+	worth := map[image.Rectangle]float64{}
+	for _, box := range boxes {
+		c := centre(box)
+		astray := 2*math.Abs(float64(c.X)/float64(s.Rect.Dx())-0.5) + math.Abs(float64(c.Y)/float64(s.Rect.Dy())-0.2)
+		wordy := min(1, float64(box.Dx())/float64(3*box.Dy()))
+		size := min(1, float64(box.Dy())/float64(2*s.line()))
+		worth[box] = math.Pow(s.plainness(box), 4) * wordy * math.Sqrt(size) / (0.5 + astray)
+	}
+	slices.SortStableFunc(boxes, func(a, b image.Rectangle) int { return cmp.Compare(worth[b], worth[a]) })
+	return boxes
+}
+
+// plainness is the share of a box's top and bottom rows that is smooth and still.
+func (s *scene) plainness(box image.Rectangle) float64 {
+	plain := 0
+	for _, y := range [2]int{box.Min.Y, box.Max.Y - 1} {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			if s.step(image.Pt(x, y), image.Pt(1, 0)) <= 1 && !s.moves(x, y) {
+				plain++
+			}
+		}
+	}
+	return float64(plain) / float64(2*box.Dx())
+}
