@@ -111,6 +111,16 @@ func start(tb testing.TB, dir string, args ...string) *call {
 // startWith is start with more in the environment.
 func startWith(tb testing.TB, dir string, env []string, args ...string) *call {
 	tb.Helper()
+	c := prepare(tb, dir, env, args...)
+	if err := c.cmd.Start(); err != nil {
+		tb.Fatal(err)
+	}
+	return c
+}
+
+// prepare makes a call that has yet to be started.
+func prepare(tb testing.TB, dir string, env []string, args ...string) *call {
+	tb.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		tb.Fatal(err)
@@ -121,9 +131,6 @@ func startWith(tb testing.TB, dir string, env []string, args ...string) *call {
 	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = dir, &c.stdout, &c.stderr
 	c.cmd.Env = append(os.Environ(), asMidwatch+"=1", "MIDWATCH_DATA=", "DISPLAY=", "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(dir, "no-bus"), "GORACE=atexit_sleep_ms=0")
 	c.cmd.Env = append(c.cmd.Env, env...)
-	if err := c.cmd.Start(); err != nil {
-		tb.Fatal(err)
-	}
 	return c
 }
 
