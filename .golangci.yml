@@ -116,7 +116,12 @@ linters:
           list-mode: lax
           files: ["**/internal/sheet/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/suite]
+          allow: [midwatch/internal/event, midwatch/internal/suite, midwatch/internal/starter]
+        starter:
+          list-mode: lax
+          files: ["**/internal/starter/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/suite, midwatch/internal/rig, midwatch/internal/studio/offer]
         notify:
           list-mode: lax
           files: ["**/internal/notify/**", "!$test"]

@@ -113,13 +113,13 @@ func (f *finding) Rerun(run event.Run) string {
 	if len(words) > 0 && f.First.Case != "" {
 		words = slices.Concat(words, []string{"--case", f.First.Case})
 	}
-	return strings.Join(each(words, shellWord), " ")
+	return strings.Join(each(words, ShellWord), " ")
 }
 
 var bareWord = regexp.MustCompile(`^[\w./:=+-]+$`)
 
-// shellWord quotes for a POSIX shell. PowerShell reads it alike, unless the word holds a quote.
-func shellWord(word string) string {
+// ShellWord quotes for a POSIX shell. PowerShell reads it alike, unless the word holds a quote.
+func ShellWord(word string) string {
 	if bareWord.MatchString(word) {
 		return word
 	}

@@ -157,7 +157,7 @@ func (p *page) changedLooks() capped[changedLook] {
 		}
 		return changedLook{
 			Name: seriesName(shown), What: cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"),
-			Approve: fmt.Sprintf("midwatch approve --run %s --case %s --name %s --group %d", shellWord(p.ID), shellWord(shown.Case), shellWord(shown.Name), shown.Group),
+			Approve: fmt.Sprintf("midwatch approve --run %s --case %s --name %s --group %d", ShellWord(p.ID), ShellWord(shown.Case), ShellWord(shown.Name), shown.Group),
 			Count:   len(l.odd), FirstCycle: l.odd[0].Cycle, Film: slices.DeleteFunc(film, func(s still) bool { return s.URL == "" }),
 		}
 	}), first.More}

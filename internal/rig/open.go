@@ -66,7 +66,7 @@ func (o Order) backEnd(ctx context.Context) ([]claim, func(*lease) (device.Devic
 	if err := o.fits(o.entry()); err != nil {
 		return nil, nil, err
 	}
-	spec, claims := process.Spec{Command: p.Program().Command, Dir: s.Dir, Env: p.Program().Env}, pathClaims(s, p)
+	spec, claims := process.Spec{Command: p.Program().Command, Dir: cmp.Or(p.Program().Dir, s.Dir), Env: p.Program().Env}, pathClaims(s, p)
 	if s.Lists(o.entry()) {
 		claims = append(claims, claim{Kind: instanceClaim, Name: o.entry() + " of " + realPath(s.Dir)})
 	}

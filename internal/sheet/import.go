@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"midwatch/internal/starter"
 	"midwatch/internal/suite"
 	"midwatch/internal/suite/edit"
 )
@@ -96,10 +97,9 @@ func (im *importer) open(path string) error {
 		}
 		im.files = append(im.files, f)
 	}
-	switch t, first := edit.Text, im.files[0]; {
+	switch first := im.files[0]; {
 	case im.Started != "":
-		game := edit.Map(t("desktop"), edit.Map(t("command"), edit.List(t("./game"))))
-		first.Start("Put the command that starts your game in place of ./game.", edit.Map(t("platforms"), edit.Map(t("pc"), game)))
+		return first.StartWith(starter.Game{Command: []string{"./game"}}.Text())
 	case first.Root != nil && first.Root.Kind != yaml.MappingNode:
 		return fmt.Errorf("%s is no suite file; name a suite's folder", first.Path)
 	}

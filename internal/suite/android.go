@@ -24,6 +24,9 @@ var (
 	activityName = regexp.MustCompile(`^[\w.$]+$`)
 )
 
+// IsPackage reports whether a suite takes the name for a package's.
+func IsPackage(name string) bool { return packageName.MatchString(name) }
+
 func (l *loader) android(n *node) *Android {
 	a := &Android{}
 	named := func(re *regexp.Regexp, what, remedy string) func(*node) string {

@@ -43,6 +43,7 @@ func (l *loader) desktop(n *node) *Desktop {
 func (l *loader) programFields(p *Program) []field {
 	return []field{
 		{"command", required, into(&p.Command, l.command)},
+		{"dir", optional, func(n *node) { p.Dir = l.locate(l.filled(n)) }},
 		{"env", optional, into(&p.Env, l.env)},
 		{"home", optional, into(&p.Home, l.folder)},
 	}

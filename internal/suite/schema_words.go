@@ -34,6 +34,7 @@ var meanings = map[string]string{
 	"files":        "Paths or globs, by name, for `expect: {file: NAME}`.",
 	"command":      "A program and its arguments. No shell reads it.",
 	"env":          "Variables for the game's environment.",
+	"dir":          "The folder in which the command runs, if not the suite's.",
 	"home":         "A folder that is copied afresh for each cycle as the game's home.",
 	"headless":     "The size of a private display to run on.",
 	"package":      "The game's package, such as com.example.game.",

@@ -94,6 +94,7 @@ const Output = "output"
 // A Program is a game that runs on this host, in the suite's folder.
 type Program struct {
 	Command []string
+	Dir     string   // absolute; where the command runs, or empty for the suite's folder
 	Env     []string // NAME=value
 	Home    string   // absolute; a folder copied afresh for each cycle as the game's home, or empty
 }

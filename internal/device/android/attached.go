@@ -1,0 +1,72 @@
+package android
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"midwatch/internal/device/android/adb"
+)
+
+// Attached is a phone that the adb server knows.
+type Attached struct {
+	Serial  string
+	Front   string // the package of the app in front; empty if that is the system's own
+	Unready error  // why the phone cannot be used, with the remedy
+}
+
+var systemApp = regexp.MustCompile(`(?i)launcher|^com\.(?:android\.(?:systemui|settings)|miui\.home)$`)
+
+// Attachments lists the phones, and changes nothing on them. It starts the adb server if none runs.
+func Attachments(ctx context.Context) ([]Attached, error) {
+	server := adb.UsersServer()
+	if err := server.Start(ctx); err != nil {
+		return nil, err
+	}
+	entries, err := server.Phones(ctx)
+	for waits := 0; err == nil && len(entries) == 0 && waits < 10 && pause(ctx, arrival/10) == nil; waits++ {
+		entries, err = server.Phones(ctx)
+	}
+	var all []Attached
+	for _, e := range entries {
+		a := Attached{Serial: e.Serial, Unready: unready(e)}
+		if a.Unready == nil {
+			a.Front, a.Unready = Front(ctx, adb.Phone{Server: server, Serial: e.Serial})
+		}
+		all = append(all, a)
+	}
+	return all, err
+}
+
+// Front returns the package of the app in front, or "" if that is the system's own.
+func Front(ctx context.Context, phone adb.Phone) (string, error) {
+	d := &Device{link: &link{phone: phone}}
+	d.link.open()
+	defer d.link.close()
+	v, err := d.view(ctx)
+	for _, title := range append(v.focus, v.apps...) {
+		if pkg, _, ok := strings.Cut(title, "/"); ok && !systemApp.MatchString(pkg) {
+			return pkg, err
+		}
+	}
+	return "", err
+}
+
+// Libraries returns the file names of a package's native libraries, as far as the phone tells them.
+func Libraries(ctx context.Context, phone adb.Phone, pkg string) []string {
+	l := &link{phone: phone}
+	l.open()
+	defer l.close()
+	var names []string
+	apks, _ := l.try(ctx, "pm", "path", pkg) // a launch says what is wrong with the package
+	for line := range strings.Lines(apks) {
+		if apk, ok := strings.CutPrefix(strings.TrimSpace(line), "package:"); ok {
+			// A phone without unzip may still have them unpacked beside the APK.
+			said, _ := l.script(ctx, "apk="+adb.Command(apk)+`; unzip -l "$apk" 2>/dev/null | grep ' lib/'; ls "${apk%/*}"/lib/* 2>/dev/null; true`)
+			names = append(names, library.FindAllString(said, -1)...)
+		}
+	}
+	return names
+}
+
+var library = regexp.MustCompile(`\blib[\w.+-]+\.so\b`)
