@@ -62,7 +62,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 	)
 	if s := &p.sight; s.at.After(p.hand.released) && start.Sub(s.at) < slowFrame+s.took {
 		// The frame that the step before looked at serves as the first look.
-		if m = p.find(ctx, t, gaze{}); m.single() {
+		if m = p.seek(ctx, t, gaze{}); m.single() {
 			p.rests(&rest, t, m)
 			if !m.named() {
 				p.anticipate(ctx, t, p.aim(t, m))
@@ -73,7 +73,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 		}
 	}
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
-		if m = p.find(ctx, t, gaze{reach: p.overdue(start, within), last: rest.box}); !m.single() {
+		if m = p.seek(ctx, t, gaze{reach: p.overdue(start, within), last: rest.box}); !m.single() {
 			missing, rest.box = true, image.Rectangle{}
 			p.shun(t)
 			p.repark(start)

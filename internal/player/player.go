@@ -23,6 +23,7 @@ type Player struct {
 	limits suite.Limits
 
 	film    func(time.Time, *image.RGBA)
+	spy     func(Look) // may be nil
 	steward Steward
 	idling  bool
 	sheet   *verdict.Timesheet // nil between turns

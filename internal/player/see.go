@@ -18,7 +18,7 @@ func (p *Player) See(ctx context.Context, t *suite.Target, within time.Duration)
 	p.need(t)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		looks++
-		if m = p.find(ctx, t, gaze{any: true, reach: p.overdue(start, within)}); !m.Found {
+		if m = p.seek(ctx, t, gaze{any: true, reach: p.overdue(start, within)}); !m.Found {
 			p.repark(start)
 		}
 		return m.Found, 0
@@ -45,7 +45,7 @@ func (p *Player) Gone(ctx context.Context, t *suite.Target, within time.Duration
 	)
 	ok, err := p.watch(ctx, start.Add(within), func() (bool, time.Duration) {
 		// One that has never been found may be there at a size of its own.
-		if m = p.find(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Refusal == vision.WrongColour || m.named() && m.Veiled() {
+		if m = p.seek(ctx, t, gaze{any: true, reach: vision.Reach(!p.met[t])}); m.Found || m.Refusal == vision.WrongColour || m.named() && m.Veiled() {
 			was, came = true, Moment{}
 			return false, 0
 		}

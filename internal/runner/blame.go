@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,12 +33,6 @@ func blame(ctx context.Context, err error, otherwise event.Reason) *verdict.Find
 		otherwise = event.InputRefused
 	}
 	return verdict.Findingf(otherwise, "%s", sentence(err.Error()))
-}
-
-// withCutoff bounds a case or a cycle by the limit of that name.
-func withCutoff(ctx context.Context, name string, limit time.Duration, end time.Time) (context.Context, context.CancelFunc) {
-	return context.WithDeadlineCause(ctx, end, verdict.Findingf(event.Cutoff,
-		"It was cut off at limits.%s (%v). See in the picture and the log what it was waiting for; raise the limit only if the game was making progress.", name, limit))
 }
 
 // sentence makes one of an error's text.

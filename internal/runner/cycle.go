@@ -19,6 +19,7 @@ type cycle struct {
 	*runner
 	n        int
 	deadline time.Time
+	cutoffs  map[*time.Timer]time.Time // those that a spectator can put off, and their ends
 	inCases  time.Duration
 	mending  time.Duration // outside cases, with an incident open
 
@@ -42,7 +43,7 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 	start := time.Now()
 	r.emit(ctx, event.CycleStarted{Cycle: n, At: r.Now()})
 	r.sample(ctx, event.CycleStart, n)
-	c := &cycle{runner: r, n: n, deadline: time.Now().Add(r.Suite.Limits.Cycle)}
+	c := &cycle{runner: r, n: n, deadline: time.Now().Add(r.Suite.Limits.Cycle), cutoffs: map[*time.Timer]time.Time{}}
 	r.Evidence.BeginCycle(n)
 	r.Rig.Enter(r.ID, n)
 	for _, cs := range r.Cases {
@@ -60,7 +61,7 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 
 // take gives a case its verdict, and then deals with any fault.
 func (c *cycle) take(ctx context.Context, cs *suite.Case) {
-	ctx, cancel := withCutoff(ctx, "cycle", c.Suite.Limits.Cycle, c.deadline)
+	ctx, cancel := c.cutoff(ctx, "cycle", c.Suite.Limits.Cycle, c.deadline)
 	defer cancel()
 	if endsGame(cs.Steps) {
 		c.saveFrames(ctx)

@@ -47,6 +47,8 @@ type Config struct {
 	Sink     Sink
 	// Stepping, unless nil, is told as each step of a case begins.
 	Stepping func(caseID string, step suite.Step)
+	// Spectator, unless nil, follows the run.
+	Spectator Spectator
 	// Resumed is the run so far, with all its cycles closed, if this goes on with one.
 	Resumed *event.Run
 	// NoRecovery turns off repeated taps, popups, the ladder and repair: a
@@ -81,10 +83,15 @@ type runner struct {
 // the sink's alone.
 func Run(ctx context.Context, c Config) error {
 	c.Suite = new(*c.Suite) // its limits change from case to case
-	r := &runner{Config: c, debut: debutOf(c.Resumed), player: player.New(c.Rig.Device, c.Suite, c.Evidence.See), atlas: newAtlas()}
+	r := &runner{Config: c, debut: debutOf(c.Resumed), atlas: newAtlas()}
+	r.player = player.New(c.Rig.Device, c.Suite, r.film)
 	r.player.Use(c.Rig.Locator, c.Suite)
 	r.player.ProbeWith(c.Rig.Prober())
 	r.witness = &witness{evidence: c.Evidence, warnings: newWarnings(c.Suite.Log.Format), ledger: verdict.NewLedger(c.Suite), triggers: map[*trigger]bool{}}
+	if c.Spectator != nil {
+		r.player.Spy(c.Spectator.Look)
+		r.witness.spectator = c.Spectator
+	}
 	r.feed = gamelog.Follow(c.Suite.Log, c.Suite.Secrets.Mask, r.witness, c.Rig.Logs...)
 	defer r.feed.Close()
 	ctx, r.halt = context.WithCancelCause(ctx)

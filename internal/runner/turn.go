@@ -47,7 +47,7 @@ func (t *turn) run(ctx context.Context, steps []suite.Step) verdict.Finding {
 	t.watched = watchedBy(steps)
 	t.player.Clock(&t.sheet)
 	defer t.player.Clock(nil)
-	ctx, cancel := withCutoff(ctx, "case", t.Suite.Limits.Case, t.start.Add(t.Suite.Limits.Case))
+	ctx, cancel := t.cutoff(ctx, "case", t.Suite.Limits.Case, t.start.Add(t.Suite.Limits.Case))
 	defer cancel()
 	mark, err := t.feed.Mark(ctx)
 	if err != nil {
@@ -176,6 +176,9 @@ func (t *turn) step(ctx context.Context, step suite.Step) error {
 		return verdict.Findingf(event.TargetUnmapped, "Target %s has no way of being found.", target.Name)
 	}
 	defer t.attend(ctx, t.Suite.Limits.Stall)()
+	if err := t.announce(ctx, step); err != nil {
+		return err
+	}
 	switch a := step.Action.(type) {
 	case suite.Expect:
 		t.steward.stall, t.steward.heedless = cmp.Or(a.Stall, t.steward.stall), true

@@ -12,8 +12,9 @@ import (
 // A witness shares the ledger between the runner and the goroutines that hear
 // the game, and ends the runner's waits as soon as the ledger gives cause.
 type witness struct {
-	evidence *evidence.Locker
-	warnings *warnings
+	evidence  *evidence.Locker
+	warnings  *warnings
+	spectator Spectator // may be nil
 
 	mu       sync.Mutex
 	ledger   *verdict.Ledger
@@ -65,6 +66,9 @@ func alarm(l *verdict.Ledger) error {
 func (w *witness) Line(line event.Line) {
 	w.evidence.Line(line)
 	w.warnings.line(line)
+	if w.spectator != nil {
+		w.spectator.Line(line)
+	}
 	w.tell(func(l *verdict.Ledger) { l.Line(line) })
 }
 
