@@ -106,3 +106,9 @@ func (s Shelf) store(name string, img image.Image) error {
 	}
 	return root.Rename(draft, name)
 }
+
+// Picture returns where a snapshot's reference is or would be, under the suite's folder.
+func (s Shelf) Picture(shot event.Snapshot) string {
+	picture, _ := s.place(shot)
+	return picture
+}

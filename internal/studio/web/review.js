@@ -1,0 +1,70 @@
+"use strict";
+// The review section: the latest night's changed snapshots, and the targets that it did not find.
+(() => {
+  const {el, button} = studio;
+  const items = el("div", {id: "review-items"}), heading = el("p", {id: "review-status", role: "status"});
+  studio.byId("review").append(el("h2", {}, "Last night"),
+    el("div", {className: "choices"}, button("Review the latest run", () => studio.send("review"), {id: "review-open"})), heading, items);
+  let cards = new Map(), edition = 0;
+
+  // The edition makes the browser fetch a reference again once it has been replaced.
+  const address = (run, key, side) => studio.url(`/picture/review/${encodeURIComponent(run)}/${key}/${side}?edition=${edition}`);
+  const stamp = decision => decision && el("b", {className: "stamp " + (decision === "rejected" ? "FAIL" : "PASS")}, decision);
+  const figure = (src, caption) => el("figure", {},
+    el("a", {href: src, target: "_blank", rel: "noreferrer"}, el("img", {src, alt: caption, loading: "lazy"})), el("figcaption", {}, caption));
+  const unkept = () => el("p", {className: "aside"}, "No picture was kept. Run it again, with a larger --evidence if room was short.");
+
+  function change(run, c) {
+    const give = name => () => studio.send(name, {run, key: c.key});
+    return el("article", {className: "change"},
+      el("h3", {}, `${c.case} / ${c.name} `, stamp(c.decision)), el("p", {}, c.said),
+      el("div", {className: "pair"},
+        c.referenced && figure(address(run, c.key, "reference"), "Reference"),
+        c.kept ? figure(address(run, c.key, "marked"), "That night") : unkept()),
+      c.decision !== "accepted" && el("div", {className: "choices"},
+        button("Accept as the reference", give("approve"), {className: "approve", disabled: !c.kept}),
+        button("Reject", give("reject"), {className: "reject", disabled: c.decision === "rejected"})));
+  }
+
+  function miss(run, m) {
+    const picture = el("img", {src: address(run, m.key, "seen"), alt: "The frame that lacked it", draggable: false, loading: "lazy"});
+    const frame = el("div", {className: "framed croppable"}, picture);
+    let from = null, box = null;
+    const save = button("Save this crop", () => studio.send("recrop", {run, key: m.key, box}), {className: "recrop", disabled: true});
+    const size = () => ({width: picture.naturalWidth, height: picture.naturalHeight});
+    frame.onpointerdown = event => {
+      if (event.button || !picture.naturalWidth) return;
+      from = studio.pointAt(event, picture, size());
+      frame.setPointerCapture(event.pointerId);
+    };
+    frame.onpointermove = event => {
+      if (!from) return;
+      const to = studio.pointAt(event, picture, size());
+      box = {x: Math.min(from.x, to.x), y: Math.min(from.y, to.y), w: Math.abs(from.x - to.x) + 1, h: Math.abs(from.y - to.y) + 1};
+      picture.nextSibling?.remove();
+      frame.append(studio.outline({...box, label: m.target, tone: "EVIDENCE"}, size()));
+      save.disabled = false;
+    };
+    frame.onlostpointercapture = () => { from = null; };
+    return el("article", {className: "miss"},
+      el("h3", {}, `Target ${m.target} `, stamp(m.decision)),
+      el("p", {}, `Not found ${m.count === 1 ? "once" : m.count + " times"}, in ${m.cases.join(", ")}. `, el("span", {className: "aside"}, m.detail)),
+      m.kept ? [frame, el("div", {className: "choices"}, save, el("span", {className: "aside"}, "If it is there with a new look, drag a box round it."))] : unkept());
+  }
+
+  studio.onState(({review}) => {
+    if (!review) return;
+    const {run, changes, misses} = review, open = [...changes, ...misses].filter(item => !item.decision).length;
+    heading.textContent = `Run ${run} on ${review.platform}${review.build && ", build " + review.build}: ` +
+      (changes.length + misses.length ? `${open} of ${changes.length + misses.length} left to look at.` : "no snapshot changed, and no target was missed.");
+    // A card is kept while it holds, since a box may be half drawn on it.
+    edition = changes.filter(c => c.decision === "accepted").length;
+    const wanted = [...misses.map(m => [m, miss, 0]), ...changes.map(c => [c, change, edition])].map(([item, make, version]) => {
+      const id = JSON.stringify([run, item, version]);
+      return [id, cards.get(id) ?? make(run, item)];
+    });
+    if (wanted.length === cards.size && wanted.every(([id]) => cards.has(id))) return;
+    cards = new Map(wanted);
+    items.replaceChildren(...cards.values());
+  });
+})();
