@@ -49,7 +49,7 @@ func initCommand() *cobra.Command {
 // read completes the request from the arguments.
 func (f *initFlags) read(cmd *cobra.Command, args []string) (err error) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, f.Command = args[:dash], args[dash:]
+		args, f.Command = args[:dash:dash], args[dash:]
 	}
 	f.Dir, f.Headless = suitePath(args), starter.PrivateDisplay()
 	switch onHost := len(f.Command) > 0 || f.command != ""; {
