@@ -171,6 +171,11 @@ func (t *Trial) State() State {
 	return s
 }
 
+// Outdated reports whether the trial has ended, and was of other files than the suite now has.
+func (t *Trial) Outdated(now *suite.Suite) bool {
+	return now.Hash != t.suite.Hash && t.State().Status == Ended
+}
+
 // Picture returns as a JPEG the frame of step n's look, or nil if it is not kept.
 func (t *Trial) Picture(n int) []byte {
 	steps := t.State().Steps

@@ -2,26 +2,30 @@
 // The review section: the latest night's changed snapshots, and the targets that it did not find.
 (() => {
   const {el, button} = studio;
-  const items = el("div", {id: "review-items"}), heading = el("p", {id: "review-status", role: "status"});
-  studio.byId("review").append(el("h2", {}, "Last night"),
-    el("div", {className: "choices"}, button("Review the latest run", () => studio.send("review"), {id: "review-open"})), heading, items);
+  const items = el("div", {id: "review-items"}), heading = el("h2", {id: "review-status", className: "spring"});
+  // The pictures need the whole window. A modal dialog would hide the page's alerts.
+  const close = button("Close", () => { sheet.hidden = true; opener.focus(); });
+  const sheet = el("div", {id: "review-sheet", hidden: true, onkeydown: event => { if (event.key === "Escape") close.click(); }},
+    el("div", {className: "line"}, heading, close), items);
+  const opener = button("Review", async () => { sheet.hidden = !await studio.send("review"); close.focus(); });
+  studio.byId("review").append(el("div", {className: "card line"}, el("h2", {className: "spring"}, "The latest run's evidence"), opener), sheet);
   let cards = new Map(), edition = 0;
 
   // The edition makes the browser fetch a reference again once it has been replaced.
   const address = (run, key, side) => studio.url(`/picture/review/${encodeURIComponent(run)}/${key}/${side}?edition=${edition}`);
-  const stamp = decision => decision && el("b", {className: "stamp " + (decision === "rejected" ? "FAIL" : "PASS")}, decision);
+  const stamp = decision => decision && el("b", {className: "tag loud " + (decision === "rejected" ? "FAIL" : "PASS")}, decision);
   const figure = (src, caption) => el("figure", {},
     el("a", {href: src, target: "_blank", rel: "noreferrer"}, el("img", {src, alt: caption, loading: "lazy"})), el("figcaption", {}, caption));
-  const unkept = () => el("p", {className: "aside"}, "No picture was kept. Run it again, with a larger --evidence if room was short.");
+  const unkept = () => el("p", {className: "dim"}, "No picture was kept. Run it again, with a larger --evidence if room was short.");
 
   function change(run, c) {
     const give = name => () => studio.send(name, {run, key: c.key});
-    return el("article", {className: "change"},
+    return el("article", {className: "card change"},
       el("h3", {}, `${c.case} / ${c.name} `, stamp(c.decision)), el("p", {}, c.said),
       el("div", {className: "pair"},
         c.referenced && figure(address(run, c.key, "reference"), "Reference"),
         c.kept ? figure(address(run, c.key, "marked"), "That night") : unkept()),
-      c.decision !== "accepted" && el("div", {className: "choices"},
+      c.decision !== "accepted" && el("div", {className: "line"},
         button("Accept as the reference", give("approve"), {className: "approve", disabled: !c.kept}),
         button("Reject", give("reject"), {className: "reject", disabled: c.decision === "rejected"})));
   }
@@ -46,10 +50,10 @@
       save.disabled = false;
     };
     frame.onlostpointercapture = () => { from = null; };
-    return el("article", {className: "miss"},
+    return el("article", {className: "card miss"},
       el("h3", {}, `Target ${m.target} `, stamp(m.decision)),
-      el("p", {}, `Not found ${m.count === 1 ? "once" : m.count + " times"}, in ${m.cases.join(", ")}. `, el("span", {className: "aside"}, m.detail)),
-      m.kept ? [frame, el("div", {className: "choices"}, save, el("span", {className: "aside"}, "If it is there with a new look, drag a box round it."))] : unkept());
+      el("p", {}, `Not found ${m.count === 1 ? "once" : m.count + " times"}, in ${m.cases.join(", ")}. `, el("span", {className: "dim"}, m.detail)),
+      m.kept ? [frame, el("div", {className: "line"}, save, el("span", {className: "dim"}, "If it is there with a new look, drag a box round it."))] : unkept());
   }
 
   studio.onState(({review}) => {

@@ -9,7 +9,8 @@
   const rest = button("Run the rest", () => studio.send("step"), {id: "trial-rest"});
   const stop = button("Stop", () => studio.send("stop"), {id: "trial-stop"});
   const status = el("div", {id: "trial-status", role: "status"}), list = el("ol", {id: "trial-steps"}), seen = el("div", {id: "trial-seen"});
-  section.append(el("h2", {}, "Try it"), el("div", {className: "choices"}, run, stepThrough, next, rest, stop), status, seen, list);
+  section.className = "card";
+  section.append(el("div", {className: "line"}, el("h2", {className: "spring"}, "Try it"), run, stepThrough, next, rest, stop), status, seen, list);
   let shown = "", pictured = "", chosen = null;
 
   const boxesOf = look => (look?.boxes ?? []).map(([x, y, w, h], i) => ({
@@ -24,17 +25,17 @@
     const doing = {running: last ? `Running ${trial.case}…` : "Launching the game…", paused: last && `Paused ahead of: ${words(last)}`, stopping: "Stopping…"}[trial.status];
     return [
       doing && el("p", {}, doing),
-      ...trial.results.map(r => el("p", {className: "result"}, el("b", {className: "stamp " + r.verdict}, r.verdict), ` ${r.case}: `, r.detail)),
-      ...trial.problems.map(problem => el("p", {className: "result"}, el("b", {className: "stamp FAIL"}, "FAULT"), " ", problem)),
-      trial.stepped && !doing && el("p", {className: "aside"}, "The game went on during the pauses. Press Run to see the case at a night's pace."),
+      ...trial.results.map(r => el("p", {className: "result"}, el("b", {className: "tag loud " + r.verdict}, r.verdict), ` ${r.case}: `, r.detail)),
+      ...trial.problems.map(problem => el("p", {className: "result"}, el("b", {className: "tag loud FAIL"}, "FAULT"), " ", problem)),
+      trial.stepped && !doing && el("p", {className: "dim"}, "The game went on during the pauses. Press Run to see the case at a night's pace."),
     ].filter(Boolean);
   }
 
   function row(trial, step) {
     const part = step.part !== "case" ? step.part : step.case !== trial.case && step.case;
-    const look = step.look && el("span", {className: step.look.found ? "aside" : "missed"}, " " + step.look.said);
+    const look = step.look && el("span", {className: step.look.found ? "dim" : "missed"}, " " + step.look.said);
     const choose = () => { chosen = {id: trial.id, n: step.n}; picture(trial); };
-    return el("li", {title: step.place}, part && el("span", {className: "aside"}, part + ": "),
+    return el("li", {title: step.place}, part && el("span", {className: "dim"}, part + ": "),
       step.pictured ? button(words(step), choose, {className: "link", title: "Show the frame that it saw"}) : words(step), look);
   }
 
@@ -59,8 +60,9 @@
     next.disabled = rest.disabled = !paused;
     stop.hidden = !live;
     const text = JSON.stringify(trial);
-    if (!trial || text === shown) return;
+    if (text === shown) return;
     shown = text;
+    trial ??= {steps: [], results: [], problems: []};
     status.replaceChildren(...summary(trial));
     list.replaceChildren(...trial.steps.map(step => row(trial, step)));
     if (live) list.scrollTop = list.scrollHeight;
