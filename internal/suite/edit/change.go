@@ -41,6 +41,11 @@ func (f *File) Set(mapping *yaml.Node, key string, value *yaml.Node, after strin
 		return f.refuse(old, "the value is shared as &"+old.Anchor)
 	case old.Line == 0:
 		return f.refuse(mapping, "the value has an edit that is not saved")
+	case isLines(value) && !isFlow(mapping) && f.isBlank(mapping.Content[i], old):
+		colon := f.skip(f.end(mapping.Content[i]), " \t") + 1
+		end := max(colon, f.end(old))
+		f.splices = append(f.splices, splice{colon, end, ""})
+		f.insert(f.until(end, breaks), block(value, strings.Repeat(" ", mapping.Content[0].Column+1)))
 	case isEmpty(old):
 		at := f.end(mapping.Content[i])
 		to := f.skip(at, " \t")
@@ -59,6 +64,16 @@ func (f *File) Set(mapping *yaml.Node, key string, value *yaml.Node, after strin
 	}
 	mapping.Content[i+1] = value
 	return nil
+}
+
+// isBlank reports whether a key's value holds nothing, not even a comment.
+func (f *File) isBlank(key, value *yaml.Node) bool {
+	return isEmpty(value) || Vacant(value) && !strings.Contains(f.text[f.end(key):f.end(value)], "#")
+}
+
+// Vacant reports whether a value is missing, null, [] or {}.
+func Vacant(n *yaml.Node) bool {
+	return n == nil || n.Tag == "!!null" || isFlow(n) && len(n.Content) == 0
 }
 
 func (f *File) add(mapping, pair *yaml.Node, after string) {
@@ -84,11 +99,30 @@ func (f *File) Append(list *yaml.Node, items ...*yaml.Node) error {
 	case isFlow(list):
 		f.addInBrackets(list, lastRead(list), List(items...))
 	default:
-		dash := f.token(f.start(list), spaces)
-		indent := dash - len(strings.TrimRight(f.text[:dash], " "))
+		indent := f.indent(f.dash(list, 0))
 		f.insert(f.below(f.end(list), indent), block(List(items...), strings.Repeat(" ", indent)))
 	}
 	list.Content = append(list.Content, items...)
+	return nil
+}
+
+// Insert puts an item before a list's item i, or last.
+func (f *File) Insert(list *yaml.Node, i int, item *yaml.Node) error {
+	if i == len(list.Content) || list.Kind != yaml.SequenceNode {
+		return f.Append(list, item)
+	}
+	if isFlow(list) {
+		f.insert(f.start(list.Content[i]), flow(item)+", ")
+	} else {
+		dash := f.dash(list, i)
+		margin := strings.Repeat(" ", f.indent(dash))
+		if text := block(List(item), margin); i == 0 {
+			f.insert(dash, strings.TrimLeft(text, "\n ")+"\n"+margin)
+		} else {
+			f.insert(f.below(f.end(list.Content[i-1]), len(margin)), text)
+		}
+	}
+	list.Content = slices.Insert(list.Content, i, item)
 	return nil
 }
 

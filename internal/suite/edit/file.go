@@ -27,6 +27,7 @@ type File struct {
 	Root *yaml.Node // with the edits made; nil if the file holds nothing
 
 	stored   []byte
+	settled  []byte
 	encoding encoding.Encoding
 	text     string
 	eol      string
@@ -55,12 +56,41 @@ func Open(path string) (*File, error) {
 			return nil, err
 		}
 	}
-	f.encoding = cmp.Or(Marked(f.stored), encoding.Nop)
-	if f.text, err = f.encoding.NewDecoder().String(string(f.stored)); err == nil {
+	if err := f.read(f.stored); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Settle takes the edits into the text, and saves nothing. Any place can then be
+// edited again, by way of the new Root; nodes from before no longer count.
+func (f *File) Settle() error {
+	if len(f.splices) == 0 {
+		return nil
+	}
+	data, err := f.edited()
+	if err != nil {
+		return err
+	}
+	*f = File{Path: f.Path, stored: f.stored, eol: f.eol, settled: data}
+	return f.read(data)
+}
+
+// Bytes returns the file as it was read, and as of the last [File.Settle].
+func (f *File) Bytes() (read, settled []byte) {
+	if f.settled == nil {
+		return f.stored, f.stored
+	}
+	return f.stored, f.settled
+}
+
+func (f *File) read(data []byte) (err error) {
+	f.encoding = cmp.Or(Marked(data), encoding.Nop)
+	if f.text, err = f.encoding.NewDecoder().String(string(data)); err == nil {
 		f.Root, err = parse(f.text)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; mend it first, with the help of `midwatch check`", path, err)
+		return fmt.Errorf("%s: %w; mend it first, with the help of `midwatch check`", f.Path, err)
 	}
 	if i := strings.IndexAny(f.text, "\r\n"); i >= 0 {
 		f.eol = f.text[i:f.nextLine(i)]
@@ -69,7 +99,7 @@ func Open(path string) (*File, error) {
 		f.lines = append(f.lines, at)
 	}
 	f.lines = append(f.lines, len(f.text))
-	return f, nil
+	return nil
 }
 
 // Marked returns the encoding that data's byte order mark names, or nil.

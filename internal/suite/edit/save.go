@@ -15,7 +15,7 @@ import (
 func Save(files ...*File) error {
 	var contents []Content
 	for _, f := range files {
-		if len(f.splices) == 0 {
+		if len(f.splices) == 0 && f.settled == nil {
 			continue
 		}
 		data, err := f.edited()

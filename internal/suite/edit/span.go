@@ -127,6 +127,17 @@ func (f *File) scalarEnd(n *yaml.Node) int {
 	return at
 }
 
+// dash returns the offset of the dash before an item of a list of several lines.
+func (f *File) dash(list *yaml.Node, i int) int {
+	if i == 0 {
+		return f.token(f.start(list), spaces)
+	}
+	return f.token(f.end(list.Content[i-1]), spaces)
+}
+
+// indent counts the spaces before an offset.
+func (f *File) indent(at int) int { return at - len(strings.TrimRight(f.text[:at], " ")) }
+
 // below returns the end of the line at an offset, or of the comments under it
 // that are indented further than indent, and so belong to it.
 func (f *File) below(at, indent int) int {

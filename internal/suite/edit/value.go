@@ -15,6 +15,37 @@ func Text(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: strings.ReplaceAll(text, "${", "$${")}
 }
 
+// Source makes a value that is written as it is given, so that its variables count.
+// A number, a size or a duration gets no quotes.
+func Source(text string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: text, Tag: sourceTag}
+}
+
+// Lines marks a collection to be written with an entry a line, where its place allows.
+func Lines(n *yaml.Node) *yaml.Node {
+	n.Tag = linesTag
+	return n
+}
+
+// These tags only choose a layout, and are never written.
+const sourceTag, linesTag = "source", "lines"
+
+func isLines(n *yaml.Node) bool { return n.Tag == linesTag && len(n.Content) > 0 }
+
+// Line writes a value on one line, the same however it is laid out or quoted.
+func Line(n *yaml.Node) string { return flow(plainCopy(n)) }
+
+func plainCopy(n *yaml.Node) *yaml.Node {
+	if n = resolve(n); n.Kind == yaml.ScalarNode {
+		return Source(suite.ShowBraces(n.Value))
+	}
+	c := &yaml.Node{Kind: n.Kind}
+	for _, inner := range n.Content {
+		c.Content = append(c.Content, plainCopy(inner))
+	}
+	return c
+}
+
 // Map makes a mapping of keys and values in turn.
 func Map(pairs ...*yaml.Node) *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Content: pairs} }
 
@@ -55,6 +86,7 @@ func resolve(n *yaml.Node) *yaml.Node {
 
 var (
 	plain   = regexp.MustCompile(`^(?:\pL|\./)(?:[\pL\pM\pN _./()-]*[\pL\pM\pN_./()-])?$`)
+	bare    = regexp.MustCompile(`^(?:true|-?\d[\w.]*|\$\{\w+\})$`)
 	keyword = regexp.MustCompile(`^(?i:null|true|false|yes|no|on|off|y|n)$`)
 )
 
@@ -76,6 +108,12 @@ func flow(n *yaml.Node) string {
 		if plain.MatchString(n.Value) && !keyword.MatchString(n.Value) {
 			return n.Value
 		}
+		if n.Tag == sourceTag && bare.MatchString(n.Value) {
+			return n.Value
+		}
+		if n.Tag == sourceTag && !strings.ContainsFunc(n.Value, func(r rune) bool { return !strconv.IsPrint(r) }) {
+			return "'" + strings.ReplaceAll(n.Value, "'", "''") + "'"
+		}
 		return strconv.Quote(n.Value) // YAML has all of Go's escapes
 	}
 }
@@ -86,7 +124,12 @@ func block(n *yaml.Node, indent string) string {
 	switch n.Kind {
 	case yaml.MappingNode:
 		for i := 0; i < len(n.Content); i += 2 {
-			b.WriteString("\n" + indent + flow(n.Content[i]) + ": " + flow(n.Content[i+1]))
+			b.WriteString("\n" + indent + flow(n.Content[i]) + ":")
+			if value := n.Content[i+1]; isLines(value) {
+				b.WriteString(block(value, indent+"  "))
+			} else {
+				b.WriteString(" " + flow(value))
+			}
 		}
 	case yaml.SequenceNode:
 		for _, item := range n.Content {
