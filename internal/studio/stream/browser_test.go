@@ -69,7 +69,7 @@ func TestBothStreamsInChromium(t *testing.T) {
 	paint(frame, frame.Rect, 10)
 	screen.Show(frame)
 	page.until(`pixel(332, 200) == "10,245,5,255"`)
-	for shade := range uint8(2 * inFlight) {
+	for shade := range uint8(3) {
 		paint(frame, image.Rect(130, 70, 131, 71), shade)
 		screen.Show(frame)
 		page.until(fmt.Sprintf(`pixel(130, 70).startsWith("%d,") && pixel(131, 70) == "10,245,5,255"`, shade))

@@ -1,30 +1,31 @@
 package stream
 
 import (
-	"encoding/json"
+	"context"
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
 
 	"midwatch/internal/event"
 )
 
 const (
 	keptLines = 10_000
-	longest   = 2000 // bytes of a line that are kept
-	logRest   = 50 * time.Millisecond
+	longest   = 2000                  // bytes of a line that are kept
+	gather    = 50 * time.Millisecond // between batches
 )
 
 // A Log shows lines to any number of pages. A page that connects, or that has
 // fallen behind, gets the last 10,000. The zero value is ready for use, from any goroutine.
 type Log struct {
-	mu      sync.Mutex
-	ring    [keptLines]logLine
-	added   int
-	readers map[bell]struct{}
+	mu    sync.Mutex
+	ring  [keptLines]logLine
+	added int
 }
 
 // A logBatch is one message.
@@ -67,42 +68,52 @@ func (l *Log) Add(line event.Line) {
 	defer l.mu.Unlock()
 	l.ring[l.added%keptLines] = logLine{Text: text, Kind: kindOf(line), Cut: len(line.Shown) > longest}
 	l.added++
-	for news := range l.readers {
-		news.ring()
-	}
 }
 
 // ServeHTTP serves one page's WebSocket, until the page leaves or the request's context ends.
+// The page acknowledges each batch with a message of its own.
 func (l *Log) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	news := l.join()
-	defer l.leave(news)
-	sent := 0
-	feed{kind: websocket.MessageText, news: news, rest: logRest, next: func() []byte {
-		batch := l.since(sent)
-		if len(batch.Lines) == 0 {
-			return nil
-		}
-		sent += batch.Missed + len(batch.Lines)
-		message, _ := json.Marshal(batch) // strings and numbers cannot fail
-		return message
-	}}.serve(w, r)
-}
-
-func (l *Log) join() bell {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.readers == nil {
-		l.readers = map[bell]struct{}{}
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has answered
 	}
-	news := newBell()
-	l.readers[news] = struct{}{}
-	return news
+	defer func() { _ = conn.CloseNow() }()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	var owed atomic.Bool // an acknowledgement
+	go func() {
+		defer cancel()
+		for {
+			if _, _, err := conn.Read(ctx); err != nil {
+				return
+			}
+			owed.Store(false)
+		}
+	}()
+	tick := time.NewTicker(gather)
+	defer tick.Stop()
+	for sent := 0; ; {
+		select {
+		case <-tick.C:
+		case <-ctx.Done():
+			return
+		}
+		if owed.Load() {
+			continue
+		}
+		if batch := l.since(sent); len(batch.Lines) > 0 {
+			sent += batch.Missed + len(batch.Lines)
+			if owed.Store(true); batch.send(ctx, conn) != nil {
+				return
+			}
+		}
+	}
 }
 
-func (l *Log) leave(news bell) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.readers, news)
+func (b logBatch) send(ctx context.Context, conn *websocket.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return wsjson.Write(ctx, conn, b)
 }
 
 // since returns what follows the first n lines.

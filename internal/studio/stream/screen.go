@@ -1,3 +1,6 @@
+// Package stream sends a game's live screen and live log to studio's page. The page
+// sets the pace, and what happens meanwhile is folded into the next message: a slow or
+// hidden page is never far behind. The other ends are screen.js and log.js in package web.
 package stream
 
 import (
@@ -6,40 +9,47 @@ import (
 	"image"
 	"image/draw"
 	"net/http"
+	"strconv"
 	"sync"
-
-	"github.com/coder/websocket"
+	"time"
 
 	"midwatch/internal/device"
 )
 
-// tile is the side of the squares in which changes are found and sent.
-const tile = 64
+const (
+	// tile is the side of the squares in which changes are found and sent.
+	tile = 64
+	// hold is how long a request waits for a change. It takes one of a browser's six connections.
+	hold = time.Second
+	// patience is how long a page may take to read one message.
+	patience = 30 * time.Second
+)
 
-// A Screen shows pictures to any number of pages. Each page gets the latest
-// picture whole, and then only what changed. The zero value is ready for use,
-// from any goroutine.
+// A Screen shows pictures to any number of pages. The zero value is ready for
+// use, from any goroutine.
 //
-// A message is the picture's width and height, then patches: x, y, width, height
-// and the RGBA pixels. Numbers are 32 bits, low byte first. Pixels go as they are,
-// because over loopback that is quicker than any codec in the standard library.
+// A page asks for what changed after the version that it has, with GET ?since=N, at first 0.
+// The answer is 204 if nothing changes for a while. Otherwise it is the version, the
+// picture's width and height, and patches: x, y, width, height and the RGBA pixels.
+// Numbers are 32 bits, low byte first.
+//
+// Over loopback, plain pixels are quicker than any codec in the standard library.
+// They do not go by WebSocket, which with Chromium takes six times the CPU.
 type Screen struct {
-	mu      sync.Mutex
-	picture image.RGBA
-	viewers map[*viewer]struct{}
+	mu       sync.Mutex
+	picture  image.RGBA
+	version  uint32
+	versions map[image.Point]uint32 // in which each tile, named by its corner, last changed
+	changed  chan struct{}          // closed by the next version; nil until a page waits
+	asked    time.Time
+	spare    sync.Pool // of *[]byte
 }
 
-// A viewer is one page of a Screen.
-type viewer struct {
-	news bell
-	owed map[image.Point]bool // the corners of the tiles that changed since its last message
-}
-
-// Watched tells whether any page is connected.
+// Watched tells whether a page has asked lately. A hidden page does not ask.
 func (s *Screen) Watched() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.viewers) > 0
+	return time.Since(s.asked) < 3*hold
 }
 
 // Show makes frame, whose origin is 0,0, the latest picture. It keeps nothing
@@ -47,9 +57,10 @@ func (s *Screen) Watched() bool {
 func (s *Screen) Show(frame *image.RGBA) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	resized := frame.Rect != s.picture.Rect
+	resized, next := frame.Rect != s.picture.Rect, s.version+1
 	if resized {
 		device.Resize(&s.picture, frame.Rect.Size())
+		s.versions = map[image.Point]uint32{}
 	}
 	for top := 0; top < frame.Rect.Dy(); top += tile {
 		band := s.tiles(0, top, frame.Rect.Dx())
@@ -58,64 +69,69 @@ func (s *Screen) Show(frame *image.RGBA) {
 		}
 		for left := 0; left < frame.Rect.Dx(); left += tile {
 			if resized || differ(&s.picture, frame, s.tiles(left, top, left+tile)) {
-				for v := range s.viewers {
-					v.owed[image.Pt(left, top)] = true
-					v.news.ring()
-				}
+				s.versions[image.Pt(left, top)] = next
 			}
 		}
 		draw.Draw(&s.picture, band, frame, band.Min, draw.Src)
+		s.version = next
+	}
+	if s.version == next && s.changed != nil {
+		close(s.changed)
+		s.changed = nil
 	}
 }
 
-// ServeHTTP serves one page's WebSocket, until the page leaves or the request's context ends.
+// ServeHTTP answers one request for changes.
 func (s *Screen) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	v := s.join()
-	defer s.leave(v)
-	var message []byte
-	feed{kind: websocket.MessageBinary, news: v.news, next: func() []byte {
-		if message = s.changes(message[:0], v); len(message) == 0 {
-			return nil
-		}
-		return message
-	}}.serve(w, r)
-}
-
-func (s *Screen) join() *viewer {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	v := &viewer{news: newBell(), owed: map[image.Point]bool{}}
-	for top := 0; top < s.picture.Rect.Dy(); top += tile {
-		for left := 0; left < s.picture.Rect.Dx(); left += tile {
-			v.owed[image.Pt(left, top)] = true
+	since, _ := strconv.ParseUint(r.URL.Query().Get("since"), 10, 32) // without a number, the whole picture
+	w.Header().Set("Cache-Control", "no-store")
+	if changed := s.ask(uint32(since)); changed != nil {
+		select {
+		case <-changed:
+		case <-time.After(hold):
+			w.WriteHeader(http.StatusNoContent)
+			return
+		case <-r.Context().Done():
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
 		}
 	}
-	if s.viewers == nil {
-		s.viewers = map[*viewer]struct{}{}
+	message, ok := s.spare.Get().(*[]byte)
+	if !ok {
+		message = new([]byte)
 	}
-	s.viewers[v] = struct{}{}
-	return v
+	defer s.spare.Put(message)
+	*message = s.changes((*message)[:0], uint32(since))
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Length", strconv.Itoa(len(*message)))
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // any real connection takes one
+	_, _ = w.Write(*message)                                                     // a page that has left needs no answer
 }
 
-func (s *Screen) leave(v *viewer) {
+// ask notes that a page is watching. If that has the latest version, it returns what to wait for.
+func (s *Screen) ask(since uint32) <-chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.viewers, v)
+	s.asked = time.Now()
+	if since < s.version {
+		return nil
+	}
+	if s.changed == nil {
+		s.changed = make(chan struct{})
+	}
+	return s.changed
 }
 
-// changes appends the message that v is owed, if any. Tiles side by side make one patch.
-func (s *Screen) changes(message []byte, v *viewer) []byte {
+// changes appends the message for a page that has an earlier version. Tiles side by side make one patch.
+func (s *Screen) changes(message []byte, since uint32) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(v.owed) == 0 {
-		return message
-	}
 	size := s.picture.Rect.Size()
-	message = appendPoint(message, size)
+	message = appendPoint(binary.LittleEndian.AppendUint32(message, s.version), size)
 	for top := 0; top < size.Y; top += tile {
 		for left := 0; left < size.X; left += tile {
 			right := left
-			for right < size.X && v.owed[image.Pt(right, top)] {
+			for s.versions[image.Pt(right, top)] > since {
 				right += tile
 			}
 			if right > left {
@@ -124,7 +140,6 @@ func (s *Screen) changes(message []byte, v *viewer) []byte {
 			}
 		}
 	}
-	clear(v.owed)
 	return message
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -14,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/coder/websocket"
@@ -30,15 +32,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// apply does to a picture what the page does with a message.
-func apply(picture *image.RGBA, message []byte) {
+// apply does to a picture what the page does with a message, and returns its version.
+func apply(picture *image.RGBA, message []byte) uint32 {
+	version := binary.LittleEndian.Uint32(message)
+	message = message[4:]
 	point := func() image.Point {
 		p := image.Pt(int(binary.LittleEndian.Uint32(message)), int(binary.LittleEndian.Uint32(message[4:])))
 		message = message[8:]
 		return p
-	}
-	if len(message) == 0 {
-		return
 	}
 	if size := point(); size != picture.Rect.Size() {
 		*picture = *image.NewRGBA(image.Rectangle{Max: size})
@@ -49,6 +50,7 @@ func apply(picture *image.RGBA, message []byte) {
 		draw.Draw(picture, area, &image.RGBA{Pix: message, Stride: 4 * size.X, Rect: area}, at, draw.Src)
 		message = message[4*size.X*size.Y:]
 	}
+	return version
 }
 
 func paint(frame *image.RGBA, area image.Rectangle, shade uint8) {
@@ -59,7 +61,7 @@ func TestAViewerEndsWithTheLatestPictureWhateverItSkipped(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var screen Screen
 		frame, seen, side := new(image.RGBA), new(image.RGBA), rapid.IntRange(1, 200)
-		v := screen.join()
+		var version uint32
 		t.Repeat(map[string]func(*rapid.T){
 			"resize": func(t *rapid.T) {
 				frame = image.NewRGBA(image.Rect(0, 0, side.Draw(t, "width"), side.Draw(t, "height")))
@@ -71,11 +73,10 @@ func TestAViewerEndsWithTheLatestPictureWhateverItSkipped(t *testing.T) {
 				screen.Show(frame)
 			},
 			"reload": func(*rapid.T) {
-				screen.leave(v)
-				v, seen = screen.join(), new(image.RGBA)
+				version, seen = 0, new(image.RGBA)
 			},
 			"look": func(t *rapid.T) {
-				if apply(seen, screen.changes(nil, v)); seen.Rect != frame.Rect || !bytes.Equal(seen.Pix, frame.Pix) {
+				if version = apply(seen, screen.changes(nil, version)); seen.Rect != frame.Rect || !bytes.Equal(seen.Pix, frame.Pix) {
 					t.Fatal("the pictures differ")
 				}
 			},
@@ -84,22 +85,35 @@ func TestAViewerEndsWithTheLatestPictureWhateverItSkipped(t *testing.T) {
 }
 
 func TestOnlyWhatChangedIsSent(t *testing.T) {
-	var screen Screen
-	frame, v := image.NewRGBA(image.Rect(0, 0, 640, 360)), screen.join()
-	screen.Show(frame)
-	screen.changes(nil, v)
-	if screen.Show(frame); len(screen.changes(nil, v)) != 0 {
-		t.Error("a still picture was sent again")
-	}
-	paint(frame, image.Rect(100, 100, 101, 101), 1)
-	screen.Show(frame)
-	if got, want := len(screen.changes(nil, v)), 8+16+4*tile*tile; got != want {
-		t.Errorf("one pixel took %d bytes, want %d", got, want)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		var screen Screen
+		ask := func(since uint32) *httptest.ResponseRecorder {
+			answer := httptest.NewRecorder()
+			screen.ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), http.MethodGet, fmt.Sprint("/?since=", since), nil))
+			return answer
+		}
+		frame := image.NewRGBA(image.Rect(0, 0, 640, 360))
+		screen.Show(frame)
+		version := apply(new(image.RGBA), ask(0).Body.Bytes())
+		if screen.Show(frame); ask(version).Code != http.StatusNoContent {
+			t.Error("a still picture was sent again")
+		}
+		paint(frame, image.Rect(100, 100, 101, 101), 1)
+		time.AfterFunc(hold/2, func() { screen.Show(frame) })
+		if got, want := ask(version).Body.Len(), 12+16+4*tile*tile; got != want {
+			t.Errorf("one pixel took %d bytes, want %d", got, want)
+		}
+		if !screen.Watched() {
+			t.Error("not watched while a page asks")
+		}
+		if time.Sleep(time.Minute); screen.Watched() {
+			t.Error("still watched after the page left")
+		}
+	})
 }
 
 // dial connects as a page does, and returns how to read one message and how to acknowledge one.
-func dial(t *testing.T, h http.Handler) (read func() []byte, acknowledge func(), conn *websocket.Conn) {
+func dial(t *testing.T, h http.Handler) (read func() []byte, acknowledge func()) {
 	server := httptest.NewServer(h)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(func() { cancel(); server.Close() })
@@ -119,33 +133,7 @@ func dial(t *testing.T, h http.Handler) (read func() []byte, acknowledge func(),
 			if err := conn.Write(ctx, websocket.MessageText, nil); err != nil {
 				t.Fatal(err)
 			}
-		}, conn
-}
-
-func TestASlowPageSkipsToTheLatestPicture(t *testing.T) {
-	var screen Screen
-	frame, seen := image.NewRGBA(image.Rect(0, 0, 99, 99)), new(image.RGBA)
-	read, acknowledge, conn := dial(t, &screen)
-	for shade := range uint8(50) {
-		paint(frame, frame.Rect, shade)
-		if screen.Show(frame); shade < inFlight {
-			read()
 		}
-		time.Sleep(time.Millisecond)
-	}
-	acknowledge()
-	if apply(seen, read()); !bytes.Equal(seen.Pix, frame.Pix) {
-		t.Errorf("it was sent shade %d, want the last", seen.Pix[0])
-	}
-	if !screen.Watched() {
-		t.Error("not watched")
-	}
-	_ = conn.CloseNow()
-	for left := time.Now(); screen.Watched(); time.Sleep(time.Millisecond) {
-		if time.Since(left) > time.Minute {
-			t.Fatal("still watched after the page left")
-		}
-	}
 }
 
 func TestTheLogIsBoundedAndMasked(t *testing.T) {
@@ -153,7 +141,7 @@ func TestTheLogIsBoundedAndMasked(t *testing.T) {
 	for i := range keptLines + 7 {
 		log.Add(event.Line{Shown: strconv.Itoa(i)})
 	}
-	read, acknowledge, _ := dial(t, &log)
+	read, acknowledge := dial(t, &log)
 	next := func() (batch logBatch) {
 		if err := json.Unmarshal(read(), &batch); err != nil {
 			t.Fatal(err)

@@ -8,7 +8,7 @@ addEventListener("DOMContentLoaded", () => {
   const running = () => studio.state?.game.status == "running";
   let press = null, wheel = null;
 
-  mountScreen(screen, studio.socket("/screen"), studio.resize);
+  mountScreen(screen, studio.url("/screen"), studio.resize);
   studio.onState(() => screen.classList.toggle("idle", !running()));
 
   screen.onpointerdown = event => {
