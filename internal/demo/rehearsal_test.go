@@ -28,6 +28,9 @@ type rehearsal struct {
 	frame  *image.RGBA
 	drawn  bool
 	finder vision.Finder
+
+	onInput  func()             // called before each input; may be nil
+	onExpect func(suite.Expect) // may be nil
 }
 
 func launch(t *testing.T, s *suite.Suite, size image.Point) *rehearsal {
@@ -41,6 +44,9 @@ func (r *rehearsal) root() *suite.Screen { return r.suite.Screens[0] }
 
 // input gives some inputs, and after a while some more, and lets the game settle.
 func (r *rehearsal) input(held time.Duration, first []engine.Input, last ...engine.Input) {
+	if r.onInput != nil {
+		r.onInput()
+	}
 	r.window, r.drawn = r.log.Len(), false
 	r.game.Update(r.now, first)
 	r.now += held
@@ -121,6 +127,9 @@ func (r *rehearsal) run(steps []suite.Step) (anchors int) {
 		case suite.Expect:
 			ok = r.logged(a.Anchor, r.window) || a.Since == suite.SinceLaunch && r.logged(a.Anchor, 0)
 			anchors++
+			if r.onExpect != nil {
+				r.onExpect(a)
+			}
 		case suite.Forbid:
 			ok = !r.logged(a.Anchor, r.window)
 		case suite.Snapshot:

@@ -2,6 +2,7 @@ package offer
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,7 +12,7 @@ import (
 
 const (
 	mask        = "***" // stands for a secret in a shown line
-	longestText = 160   // of a line, what a pattern covers
+	longestText = 240   // of a line, what a pattern covers
 
 	number = `[-\d.]+`
 	digits = `[-\d.:,/ ]+` // a time, a date or a list
@@ -43,12 +44,16 @@ func split(text string) []piece {
 			pieces = append(pieces, piece{s, literal(s), true})
 		}
 	}
-	done := 0
-	for _, at := range value.FindAllStringIndex(text, -1) {
+	done, values := 0, value.FindAllStringIndex(text, -1)
+	hex := slices.ContainsFunc(values, func(at []int) bool { return isHex(text[at[0]:at[1]]) })
+	for _, at := range values {
 		word := text[at[0]:at[1]]
 		pattern := general(word, text[:at[0]])
 		if pattern == "" {
 			continue
+		}
+		if hex && pattern == number { // it may have letters next time
+			pattern = ident
 		}
 		// Numbers are padded to a width.
 		before := text[done:at[0]]
@@ -60,6 +65,11 @@ func split(text string) []piece {
 	}
 	keep(text[done:])
 	return pieces
+}
+
+// isHex reports whether a word looks like a long hexadecimal number.
+func isHex(word string) bool {
+	return len(word) >= 6 && strings.Trim(word, "0123456789abcdefABCDEF") == "" && (word[0] == '0' || len(word) >= 8)
 }
 
 // literal quotes text. A byte that is not text is matched as U+FFFD.
@@ -171,6 +181,9 @@ func whole(text string) string {
 	case pattern == "":
 		return ""
 	case cut:
+		if late := outcomeIn(trimmed[len(short):]); late != "" {
+			pattern += `.*` + late
+		}
 		return start + pattern
 	case trimmed != text:
 		return start + pattern + `\s*$`
@@ -180,10 +193,10 @@ func whole(text string) string {
 
 // part returns the pattern for some fields of a line.
 func part(text string) string {
-	text, _ = clip(strings.TrimSpace(text))
+	text, cut := clip(strings.TrimSpace(text))
 	pieces := split(text)
 	pattern := join(pieces)
-	if pattern != "" && pieces[len(pieces)-1].fixed && isWord(text[len(text)-1]) && len(text) < longestText/2 {
+	if pattern != "" && pieces[len(pieces)-1].fixed && isWord(text[len(text)-1]) && !cut {
 		pattern += `\b`
 	}
 	return pattern

@@ -55,11 +55,12 @@ type kind struct {
 	sample event.Line
 	words  []string
 
-	window *window   // where it last showed
-	first  time.Time // in that window
-	inputs int       // how many it has followed
+	window *window       // where it last showed
+	last   time.Time     // when its latest burst began
+	gap    time.Duration // between that and the one before
+	inputs int           // how many it has followed
 
-	recurs   bool       // it came again with no input between
+	repeats  int        // how often it came again with no input between, or kept its own time
 	unasked  int        // the inputs long after which it came
 	lastLate event.Mark // the latest of those
 	launched bool       // it came long after a launch
@@ -82,7 +83,7 @@ func (l *Log) SetRules(rules gamelog.Rules) {
 	l.kinds, l.older = map[kindKey]*kind{}, nil
 	for _, k := range known {
 		k.sample = rules.Classify(k.sample)
-		if key := keyOf(k.sample); l.kinds[key] == nil || k.recurs {
+		if key := keyOf(k.sample); l.kinds[key] == nil || k.repeats > l.kinds[key].repeats {
 			l.kinds[key] = k
 		}
 	}
@@ -125,18 +126,8 @@ func (l *Log) Add(line event.Line) {
 		l.windows = slices.Insert(l.windows, 0, w)
 	}
 	k := l.kindOf(line)
-	after := line.At.Sub(w.at)
-	if k.window == w {
-		k.recurs = k.recurs || line.At.Sub(k.first) >= apart && (!w.launch || after > prompt)
-		return
-	}
-	k.window, k.first = w, line.At
-	if w.launch {
-		k.launched = k.launched || after > prompt
-	} else if k.inputs++; after > prompt {
-		k.unasked, k.lastLate = k.unasked+1, w.mark
-	}
-	if (after <= reach || w.launch) && !k.recurs && (len(w.entries) < mostEntries || line.RPC+line.State != "" && len(w.entries) < 2*mostEntries) {
+	if k.show(w, line.At) && (line.At.Sub(w.at) <= reach || w.launch) && k.repeats == 0 &&
+		(len(w.entries) < mostEntries || line.RPC+line.State != "" && len(w.entries) < 2*mostEntries) {
 		w.entries = append(w.entries, entry{line, k})
 	}
 }
@@ -184,5 +175,31 @@ func (l *Log) known() []*kind {
 // idle reports whether the game writes the kind by itself. The window's own
 // line is no evidence of that, however late it was.
 func (k *kind) idle(w *window) bool {
-	return k.recurs || k.unasked > 1 || k.unasked == 1 && (w == nil || k.lastLate != w.mark)
+	return k.repeats > 0 || k.unasked > 1 || k.unasked == 1 && (w == nil || k.lastLate != w.mark)
+}
+
+// show notes a line of the kind, and reports whether it is the window's first.
+func (k *kind) show(w *window, at time.Time) bool {
+	gap, after := at.Sub(k.last), at.Sub(w.at)
+	if k.window == w {
+		if gap >= apart {
+			k.repeats, k.last, k.gap = k.repeats+1, at, gap
+		}
+		return false
+	}
+	// Inputs may come too thick for a line to show twice between them. It is
+	// known then by keeping its beat, while its distance from them changes.
+	if k.window != nil {
+		if (gap-k.gap).Abs() < gap/50 && (after-k.last.Sub(k.window.at)).Abs() > apart/4 {
+			k.repeats++
+		}
+		k.gap = gap
+	}
+	k.window, k.last = w, at
+	if w.launch {
+		k.launched = k.launched || after > prompt
+	} else if k.inputs++; after > prompt {
+		k.unasked, k.lastLate = k.unasked+1, w.mark
+	}
+	return true
 }

@@ -3,7 +3,6 @@
 package offer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -15,7 +14,10 @@ import (
 	"midwatch/internal/suite"
 )
 
-const mostOffers = 6
+const (
+	mostOffers = 6
+	idleNote   = "The game has also written this line with no input just before, so the case might pass even if the input did nothing."
+)
 
 // An Offer is an anchor that an input could be judged by.
 type Offer struct {
@@ -72,14 +74,25 @@ func (l *Log) Pick(shown string) (Offer, error) {
 	}
 	var note string
 	switch {
-	case slices.ContainsFunc(l.known(), func(k *kind) bool { return k.recurs && all[0].Matches(k.sample) }):
+	case slices.ContainsFunc(l.known(), func(k *kind) bool { return k.repeats > 2 && all[0].Matches(k.sample) }):
 		return Offer{}, errors.New("the game also writes this line when it is left alone, so the case would pass even if the input did nothing; pick another line")
 	case matchesAny(all[0], l.idleKinds(nil)):
-		note = "This line has come long after an input. Make sure that the game does not write it by itself."
+		note = idleNote
 	case troubled(line):
 		note = "This is a warning or an error. Expect it only if the game should complain here."
 	}
 	return newOffer(all[0], line, note), nil
+}
+
+// Doubt returns a warning if the anchor, accepted for the input of a mark, has
+// since turned out to match what the idle game writes.
+func (l *Log) Doubt(a suite.Anchor, mark event.Mark) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if matchesAny(a, l.idleKinds(l.windowOf(mark))) {
+		return idleNote
+	}
+	return ""
 }
 
 // Common returns the anchors that both of two launches bear out, best first.
@@ -149,7 +162,11 @@ func anchors(line event.Line, rules gamelog.Rules) []suite.Anchor {
 			rest = line.Shown[at[1]:]
 		}
 		// The outcome stays in each, or a refusal would pass for a success.
-		for _, with := range slices.Compact([]string{cmp.Or(part(rest), outcomeIn(line.Shown)), outcomeIn(line.Shown)}) {
+		withs := []string{outcomeIn(line.Shown)}
+		if rest, _ = clip(rest); part(rest) != "" && outcomeIn(rest) == withs[0] && `\b`+part(rest) != withs[0] {
+			withs = []string{part(rest), withs[0]}
+		}
+		for _, with := range withs {
 			all = append(all, suite.Anchor{Kind: event.RPCProof, Name: line.RPC, With: compile(with)})
 		}
 	case public(line.State):

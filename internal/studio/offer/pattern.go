@@ -33,7 +33,7 @@ func Pattern(picked, others []string) (*regexp.Regexp, error) {
 	first, _ := clip(picked[0])
 	tokens := token.FindAllString(first, -1)
 	var best *regexp.Regexp
-	var bestScore []int
+	var bestScore int
 	for i, name := range tokens {
 		if i == 0 || !strings.ContainsFunc(name, unicode.IsLetter) && !plainName.MatchString(name) {
 			continue
@@ -42,15 +42,14 @@ func Pattern(picked, others []string) (*regexp.Regexp, error) {
 		if re == nil {
 			continue
 		}
-		before := strings.Join(tokens[:i], "")
-		score := []int{
-			count(strings.ContainsFunc(name, unicode.IsLetter) && !unicode.IsDigit(rune(name[0])) || opener.MatchString(before)),
-			count(len(names(re, picked)) > 1),
-			2*count(arrow.MatchString(before) && i > 3 && !strings.HasSuffix(strings.TrimSpace(strings.Join(tokens[:i-3], "")), ":")) + count(opener.MatchString(before) && !opener.MatchString(name)),
-			count(unicode.IsUpper(rune(name[0])) && strings.ToUpper(name) != name),
-			count(len(names(re, others)) > 1),
+		score := likeness(tokens, i)
+		if len(names(re, picked)) > 1 {
+			score += 6
 		}
-		if best == nil || slices.Compare(score, bestScore) > 0 {
+		if len(names(re, others)) > 1 {
+			score++
+		}
+		if best == nil || score > bestScore {
 			best, bestScore = re, score
 		}
 	}
@@ -60,24 +59,47 @@ func Pattern(picked, others []string) (*regexp.Regexp, error) {
 	return best, nil
 }
 
+// likeness says how much the token at i looks like a name, where it stands.
+func likeness(tokens []string, i int) (score int) {
+	name, before := tokens[i], strings.Join(tokens[:i], "")
+	if opener.MatchString(before) && !opener.MatchString(name) {
+		score += 5
+	}
+	if loosen(tokens[max(0, i-mostContext):i], `\w+`) != nil {
+		score += 7
+	}
+	switch first := rune(name[0]); {
+	case first >= '0' && first <= '9':
+		score -= 3
+	case first >= 'A' && first <= 'Z' && strings.ToUpper(name) != name:
+		score += 4
+	}
+	return score
+}
+
 // naming returns the pattern that takes the token at i for the name, with as
 // much before it as all the picked lines share; or nil.
 func naming(tokens []string, i int, picked []string) *regexp.Regexp {
-	for _, group := range []string{`\w+`, `[\pL\pN_./]+`} {
-		for from := max(0, i-mostContext); from < i; from++ {
-			context, telling := contextOf(tokens[from:i])
-			re := compile(context + `(?P<name>` + group + `)`)
-			if telling && re != nil && nameIn(re, picked[0]) == tokens[i] && !slices.ContainsFunc(picked, func(s string) bool { return nameIn(re, s) == "" }) {
-				if loose := loosen(tokens[from:i], group); loose != nil && nameIn(loose, picked[0]) == tokens[i] {
-					return loose
-				}
-				return re
-			}
+	fits := func(re *regexp.Regexp) bool {
+		return re != nil && nameIn(re, picked[0]) == tokens[i] && !slices.ContainsFunc(picked, func(s string) bool { return nameIn(re, s) == "" })
+	}
+	group := `\w+`
+	if !plainName.MatchString(tokens[i]) {
+		group = `[\pL\pN_./]+`
+	}
+	start := max(0, i-mostContext)
+	if re := loosen(tokens[start:i], group); fits(re) {
+		return re
+	}
+	for ; start > 0; start-- { // past values, to a word
+		if _, telling := contextOf(tokens[start:i]); telling {
+			break
 		}
-		// The state that was left differs from line to line.
-		if loose := loosen(tokens[max(0, i-mostContext):i], group); loose != nil && nameIn(loose, picked[0]) == tokens[i] &&
-			!slices.ContainsFunc(picked, func(s string) bool { return nameIn(loose, s) == "" }) {
-			return loose
+	}
+	for from := start; from < i; from++ {
+		context, telling := contextOf(tokens[from:i])
+		if re := compile(context + `(?P<name>` + group + `)`); telling && fits(re) {
+			return re
 		}
 	}
 	return nil
@@ -122,11 +144,4 @@ func names(re *regexp.Regexp, lines []string) map[string]bool {
 		}
 	}
 	return found
-}
-
-func count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

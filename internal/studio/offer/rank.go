@@ -31,6 +31,7 @@ var (
 	replyWords   = regexp.MustCompile(`(?i)(?:^|\s)(?:<-+|<=+|<<+)\s|(?:\b|_)(?:recv|received?|response|resp|rsp|reply|ack|s2c)(?:\b|_)|[a-z](?-i:Response|Resp|Rsp|Reply|Ack)\b|收到|受信`)
 	stateWords   = regexp.MustCompile(`(?i)\b(?:state|scene|screen|enter(?:ed|ing)?|opened|switched|transition|loadmap)\b|进入`)
 	requestWords = regexp.MustCompile(`(?i)(?:^|[:\]] )(?:-+>|=+>|>>+)\s|\b(?:send(?:ing)?|sent|request(?:ing)?|req|c2s)\b|发送|送信`)
+	pulseWords   = regexp.MustCompile(`(?i)heart_?beat|keep[-_ ]?alive|心跳`) // idle, before it has come twice
 	detailWords  = regexp.MustCompile(`(?i)\b(?:debug|trace|verbose)\b`)
 	refusalWords = regexp.MustCompile(`(?i)\b(?:ok|success)"?\s*[=:]\s*false|\b(?:failed|failure|denied|refused|rejected|cannot|could not|unable to|timed out)\b`)
 )
@@ -47,7 +48,7 @@ type candidate struct {
 func rank(w *window, idle []*kind) []candidate {
 	var all []candidate
 	for _, e := range w.entries {
-		if e.kind.idle(w) || troubled(e.Line) || tally.IsFrame(e.Text) {
+		if e.kind.idle(w) || troubled(e.Line) || tally.IsFrame(e.Text) || pulseWords.MatchString(e.Shown) {
 			continue
 		}
 		c := candidate{entry: e, worth: worthOf(e.Line), doubted: true}
