@@ -3,9 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
@@ -32,11 +29,5 @@ func blame(ctx context.Context, err error, otherwise event.Reason) *verdict.Find
 	case errors.Is(err, device.ErrRefused):
 		otherwise = event.InputRefused
 	}
-	return verdict.Findingf(otherwise, "%s", sentence(err.Error()))
-}
-
-// sentence makes one of an error's text.
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+	return verdict.Findingf(otherwise, "%s", event.Sentence(err.Error()))
 }

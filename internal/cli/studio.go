@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"midwatch/internal/doctor"
+	"midwatch/internal/event"
+	"midwatch/internal/report"
+	"midwatch/internal/rig"
+	"midwatch/internal/studio"
+	"midwatch/internal/suite"
+)
+
+type studioFlags struct {
+	runFlags
+	port   uint16
+	noOpen bool
+}
+
+func studioCommand() *cobra.Command {
+	var f studioFlags
+	cmd := &cobra.Command{
+		Use:   "studio [SUITE]",
+		Short: "Launch the game and record cases in a browser",
+		Long: "Launch the game and record cases in a browser. The page is served on this host's loopback only, until Ctrl-C.\n" +
+			"Exits 0 then, 1 if the device or the port could not be had, and 2 for bad arguments or a bad suite.",
+		Example: "  midwatch studio my-suite\n  midwatch studio my-suite --no-open --port 7070",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    f.studio,
+	}
+	f.suiteFlags.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.platform, "platform", "", "use the platform of this `NAME` (default: the suite's first)")
+	flags.StringVar(&f.device, "device", "", "use"+deviceHelp)
+	flags.StringVar(&f.data, "data", "", "review the results in this `FOLDER` (default: $MIDWATCH_DATA, or .midwatch in the suite)")
+	flags.Uint16Var(&f.port, "port", 0, "listen on this `PORT` (default: any that is free)")
+	flags.BoolVar(&f.noOpen, "no-open", false, "print the address, and open no browser")
+	return cmd
+}
+
+func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	order, err := f.place(cmd, args, f.platform, f.device)
+	if err != nil {
+		return err
+	}
+	if err := f.locate(false, args); err != nil {
+		return err
+	}
+	warn := func(err error) {
+		if err != nil {
+			complain(cmd.ErrOrStderr(), errors.New(order.Suite.Secrets.Mask(err.Error())))
+		}
+	}
+	// The same key lets the next call clear up after one that was killed.
+	order.Key = filepath.Join(f.data, strings.TrimSuffix("studio-"+order.Platform.Name+"-"+f.device, "-"))
+	r, _, err := equip(ctx, order, true, warn, func(context.Context, doctor.Exam) error { return nil })
+	if err != nil {
+		warn(err)
+		return statusFailed
+	}
+	load := func() (*suite.Suite, error) {
+		ctx, cancel := errand(ctx)
+		defer cancel()
+		o, err := rig.Place(ctx, func(key string) (*suite.Suite, error) { return f.loadFor(args, key) }, order.Platform.Name, order.Device)
+		return o.Suite, err
+	}
+	latest := func(ctx context.Context) (event.Run, string, error) {
+		run, files, err := recorded(ctx, f.runFlags, "")
+		if err != nil {
+			return run, "", err
+		}
+		return run, files.Dir, nil
+	}
+	err = studio.Serve(ctx, studio.Config{Rig: r, Platform: order.Platform, Load: load, LatestRun: latest}, int(f.port), func(address string) {
+		if f.json {
+			warn(report.WriteJSON(cmd.OutOrStdout(), map[string]string{"address": address}))
+		} else {
+			_, _ = fmt.Fprintf(cmd.OutOrStdout(), "The studio is at %s\nCtrl-C ends it, and the game.\n", address)
+		}
+		if !f.noOpen {
+			go func() { warn(browse(ctx, address)) }()
+		}
+	})
+	closing, cancel := errand(ctx)
+	defer cancel()
+	if err = errors.Join(err, r.Close(closing)); err != nil {
+		warn(err)
+		return statusFailed
+	}
+	return nil
+}
+
+// browse shows an address in the user's browser, which outlives the command.
+func browse(ctx context.Context, address string) error {
+	opener := []string{"xdg-open", address}
+	switch runtime.GOOS {
+	case "darwin":
+		opener = []string{"open", address}
+	case "windows":
+		opener = []string{"rundll32", "url.dll,FileProtocolHandler", address}
+	}
+	if err := exec.CommandContext(context.WithoutCancel(ctx), opener[0], opener[1:]...).Run(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("no browser opened (%w): open the address yourself", err)
+	}
+	return nil
+}
