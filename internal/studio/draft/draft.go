@@ -23,6 +23,7 @@ type Draft struct {
 	State   string // likewise for log.state
 
 	stored storedCase
+	added  []storedTarget // by its saves, and still in use
 }
 
 // A storedCase is what the files held of a draft when it was last read or saved.
@@ -90,7 +91,9 @@ type Target struct {
 // A storedTarget is what a save wrote for a target.
 type storedTarget struct {
 	name    string
+	path    string // of the picture, in the suite
 	picture []byte
+	entry   string // under `targets`, on one line
 }
 
 // A Screen is a known place to add to the suite. Keep the pointer, as for a [Target].
@@ -100,7 +103,7 @@ type Screen struct {
 	From  string // empty where the route starts at a launch
 	Steps []Step
 
-	stored string // its name in the files
+	stored storedEntry
 }
 
 // A Popup is one to add to the suite. Keep the pointer, as for a [Target].
@@ -108,5 +111,8 @@ type Popup struct {
 	See   *Target
 	Steps []Step // if there are none, See is tapped
 
-	stored string // its id in the files
+	stored storedEntry
 }
+
+// A storedEntry is what a save wrote for a screen or a popup.
+type storedEntry struct{ name, line string }
