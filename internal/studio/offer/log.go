@@ -2,6 +2,8 @@ package offer
 
 import (
 	"cmp"
+	"hash/maphash"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -29,6 +31,7 @@ const (
 type Log struct {
 	mu      sync.Mutex
 	rules   gamelog.Rules
+	seed    maphash.Seed
 	windows []*window // by mark
 	kinds   map[kindKey]*kind
 	older   map[kindKey]*kind
@@ -45,15 +48,17 @@ type window struct {
 // An entry is the first line of its kind in a window.
 type entry struct {
 	event.Line
-	kind *kind
+	kind    *kind
+	worth   worth
+	refusal bool
 }
 
 type kindKey struct{ pattern, rpc, state string }
 
 // A kind is the lines that differ only in their values.
 type kind struct {
-	sample event.Line
-	words  []string
+	sample   event.Line
+	families []uint64 // shared with the kinds that differ in one word
 
 	window *window       // where it last showed
 	last   time.Time     // when its latest burst began
@@ -67,16 +72,21 @@ type kind struct {
 }
 
 // New returns an empty log of a game that logs by the rules.
-func New(rules gamelog.Rules) *Log { return &Log{rules: rules, kinds: map[kindKey]*kind{}} }
+func New(rules gamelog.Rules) *Log {
+	return &Log{rules: rules, seed: maphash.MakeSeed(), kinds: map[kindKey]*kind{}}
+}
 
 // SetRules changes the rules, for the lines so far too.
 func (l *Log) SetRules(rules gamelog.Rules) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if reflect.DeepEqual(l.rules, rules) {
+		return
+	}
 	l.rules = rules
 	for _, w := range l.windows {
 		for i, e := range w.entries {
-			w.entries[i].Line = rules.Classify(e.Line)
+			w.entries[i] = entry{Line: rules.Classify(e.Line), kind: e.kind}
 		}
 	}
 	known := l.known()
@@ -128,7 +138,7 @@ func (l *Log) Add(line event.Line) {
 	k := l.kindOf(line)
 	if k.show(w, line.At) && (line.At.Sub(w.at) <= reach || w.launch) && k.repeats == 0 &&
 		(len(w.entries) < mostEntries || line.RPC+line.State != "" && len(w.entries) < 2*mostEntries) {
-		w.entries = append(w.entries, entry{line, k})
+		w.entries = append(w.entries, entry{Line: line, kind: k})
 	}
 }
 
@@ -152,7 +162,7 @@ func (l *Log) kindOf(line event.Line) *kind {
 		return k
 	}
 	if k = l.older[key]; k == nil {
-		k = &kind{sample: line, words: wordsOf(line.Shown)}
+		k = &kind{sample: line, families: familiesOf(l.seed, wordsOf(line.Shown))}
 	}
 	delete(l.older, key)
 	if len(l.kinds) >= mostKinds {

@@ -38,7 +38,7 @@ func (l *Log) Offers(mark event.Mark) []Offer {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	w := l.windowOf(mark)
-	if w == nil {
+	if w == nil || len(w.entries) == 0 {
 		return nil
 	}
 	idle := l.idleKinds(w)
@@ -82,17 +82,6 @@ func (l *Log) Pick(shown string) (Offer, error) {
 		note = "This is a warning or an error. Expect it only if the game should complain here."
 	}
 	return newOffer(all[0], line, note), nil
-}
-
-// Doubt returns a warning if the anchor, accepted for the input of a mark, has
-// since turned out to match what the idle game writes.
-func (l *Log) Doubt(a suite.Anchor, mark event.Mark) string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if matchesAny(a, l.idleKinds(l.windowOf(mark))) {
-		return idleNote
-	}
-	return ""
 }
 
 // Common returns the anchors that both of two launches bear out, best first.

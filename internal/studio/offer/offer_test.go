@@ -85,16 +85,6 @@ func TestALateLineIsOfferedWithANote(t *testing.T) {
 	}
 }
 
-func TestAnAcceptedOfferIsDoubtedOnceItProvesIdle(t *testing.T) {
-	log, mark := play(patterns, "tap", "<- Sync")
-	a := log.Offers(mark)[0].Anchor
-	before := log.Doubt(a, mark)
-	log.Add(event.Line{Text: "<- Sync", At: time.Unix(5, 0), Mark: mark})
-	if after := log.Doubt(a, mark); before != "" || after == "" {
-		t.Errorf("before: %q; after: %q", before, after)
-	}
-}
-
 func TestNewRulesApplyToOldLines(t *testing.T) {
 	log, mark := play(gamelog.Rules{}, "<- Ping", "3s", "<- Ping", "tap", "<- Ping", "<- Buy")
 	log.SetRules(patterns)
@@ -214,5 +204,20 @@ func BenchmarkAdd(b *testing.B) {
 	log, mark := play(patterns, "tap")
 	for i := 0; b.Loop(); i++ {
 		log.Add(event.Line{Text: fmt.Sprintf("12:00:01.%03d [debug] world: entity Enemy_%d moved to 12.5, %d in zone harbour", i%1000, i, i), Mark: mark})
+	}
+}
+
+// The log is full of kinds, as after a flood of lines with names in them.
+func BenchmarkOffers(b *testing.B) {
+	name := func(i int) string { return strings.Map(func(r rune) rune { return r - '0' + 'g' }, fmt.Sprint(i)) }
+	script := []string{"tap", "5s"}
+	for i := range 20000 {
+		if script = append(script, "world: "+name(i)+" meets "+name(i+1)+" in the harbour"); i == 19000 {
+			script = append(script, "tap")
+		}
+	}
+	log, mark := play(patterns, script...)
+	for b.Loop() {
+		log.Offers(mark)
 	}
 }

@@ -3,6 +3,7 @@ package offer
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,9 @@ import (
 type worth int
 
 const (
-	echoed worth = iota // the game only says that there was an input
+	unweighed worth = iota
+	unfit
+	echoed // the game only says that there was an input
 	detail
 	request
 	plain
@@ -39,7 +42,6 @@ var (
 // A candidate is a line that may be offered.
 type candidate struct {
 	entry
-	worth   worth
 	doubted bool // it may not be the input's doing
 	note    string
 }
@@ -47,14 +49,16 @@ type candidate struct {
 // rank returns the lines of a window that could prove its input, best first.
 func rank(w *window, idle []*kind) []candidate {
 	var all []candidate
-	for _, e := range w.entries {
-		if e.kind.idle(w) || troubled(e.Line) || tally.IsFrame(e.Text) || pulseWords.MatchString(e.Shown) {
+	members := kinOf(w, idle)
+	for i := range w.entries {
+		e := &w.entries[i]
+		if e.kind.idle(w) || e.weigh() == unfit {
 			continue
 		}
-		c := candidate{entry: e, worth: worthOf(e.Line), doubted: true}
+		c := candidate{entry: *e, doubted: true}
 		var kin int
 		if c.worth < namedState {
-			kin = e.kind.kinAmong(idle)
+			kin = e.kind.kinAmong(members)
 		}
 		switch after := e.At.Sub(w.at); {
 		case kin >= mostKin:
@@ -69,7 +73,7 @@ func rank(w *window, idle []*kind) []candidate {
 			c.note = fmt.Sprintf("This line came %.0f s after the input. Make sure that the input caused it.", after.Seconds())
 		case e.kind.launched && c.worth < stateLike:
 			c.note = "The game also wrote this line by itself, some time after its launch."
-		case refusalWords.MatchString(e.Shown):
+		case e.refusal:
 			c.note, c.doubted = "This looks like a refusal. Accept it only if the game should refuse here.", c.worth < replyLike
 		default:
 			c.doubted = false
@@ -89,8 +93,18 @@ func rank(w *window, idle []*kind) []candidate {
 	return all
 }
 
+// weigh reads the line's words once, since offers are asked for often.
+func (e *entry) weigh() worth {
+	if e.worth == unweighed {
+		e.worth, e.refusal = worthOf(e.Line), refusalWords.MatchString(e.Shown)
+	}
+	return e.worth
+}
+
 func worthOf(line event.Line) worth {
 	switch text := line.Shown; {
+	case troubled(line) || tally.IsFrame(line.Text) || pulseWords.MatchString(text):
+		return unfit
 	case line.RPC != "":
 		return namedRPC
 	case line.State != "":
@@ -119,23 +133,49 @@ func troubled(line event.Line) bool {
 // as the name is in "Alice walks".
 const mostKin = 3
 
-// kinAmong counts the kinds that differ from k in one word.
-func (k *kind) kinAmong(others []*kind) (kin int) {
-	for _, other := range others {
-		if len(other.words) != len(k.words) || len(k.words) < 2 {
-			continue
+// kinAmong counts the idle kinds that differ from k in one word.
+func (k *kind) kinAmong(idle map[uint64]int) (kin int) {
+	for _, family := range k.families {
+		kin = max(kin, idle[family])
+	}
+	return kin
+}
+
+// familiesOf returns a hash of the words with each left out in turn.
+func familiesOf(seed maphash.Seed, words []string) []uint64 {
+	if len(words) < 2 {
+		return nil
+	}
+	type placed struct {
+		place int
+		word  string
+	}
+	var sum uint64
+	families := make([]uint64, len(words))
+	for i, word := range words {
+		families[i] = maphash.Comparable(seed, placed{i, word})
+		sum += families[i]
+	}
+	for i := range families {
+		families[i] = sum - families[i]
+	}
+	return families
+}
+
+// kinOf counts the idle kinds in each family that a line of the window belongs to.
+func kinOf(w *window, idle []*kind) map[uint64]int {
+	members := map[uint64]int{}
+	for _, e := range w.entries {
+		for _, family := range e.kind.families {
+			members[family] = 0
 		}
-		differ := 0
-		for i, word := range k.words {
-			if word != other.words[i] {
-				differ++
-			}
-		}
-		if differ == 1 {
-			if kin++; kin == mostKin {
-				break
+	}
+	for _, k := range idle {
+		for _, family := range k.families {
+			if n, ok := members[family]; ok {
+				members[family] = n + 1
 			}
 		}
 	}
-	return kin
+	return members
 }
