@@ -22,6 +22,7 @@ type change struct {
 	root     *os.Root
 	files    []*edit.File // in the order in which they load, so the suite file is first
 	pictures []edit.Content
+	newNames []string // of pictures, without the extension
 	unused   []string // pictures to remove, by their paths in the suite
 	done     []func() // tell the draft what was saved
 	notes    []string

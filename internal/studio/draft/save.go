@@ -26,6 +26,8 @@ func (f *Folder) Save(d *Draft) (notes []string, _ error) {
 		}
 		if d.stored.id != "" || len(d.Steps) > 0 {
 			c.oneCase(d)
+		} else {
+			c.notes = append(c.notes, "The case has no steps yet, so it is not in the suite.")
 		}
 		for _, s := range d.Screens {
 			if old := s.stored.name; old != "" && old != s.Name && !c.mentioned("screens", old, old) {

@@ -21,9 +21,6 @@ import (
 
 const imageFolder = "images"
 
-// cropKeys are those of a target's entry that belong to its picture.
-var cropKeys = []string{"image", "screen", "region", "index", "near", "offset"}
-
 func picturePath(name string) string { return imageFolder + "/" + name + ".png" }
 
 func (t *Target) isPoint() bool {
@@ -76,7 +73,7 @@ func (c *change) entry(t *Target, picture string) *yaml.Node {
 
 // targets names and writes the draft's targets, and returns those that it adds to the suite.
 func (c *change) targets(d *Draft) (added []storedTarget) {
-	known, taken := c.suite.Targets(), targetNames(c.suite)
+	known := c.suite.Targets()
 	var settled []storedTarget
 	var changedOnes []*Target
 	looks := map[*Target]storedTarget{}
@@ -103,20 +100,19 @@ func (c *change) targets(d *Draft) (added []storedTarget) {
 			if now.name, now.path = c.standIn(t, known), ""; now.name != "" {
 				break
 			}
-			file := free(slug(c.suite, t.Name, "target"), taken)
-			if now.name = file; t.Named && unmapped(known[t.Name]) {
-				now.name, file = t.Name, free(slug(c.suite, t.Name, "target"), slices.DeleteFunc(slices.Clone(taken), func(name string) bool {
-					return name == t.Name && !slices.Contains(pictureNames(c.suite), name)
-				}))
+			name := slug(c.suite, t.Name, "target")
+			if t.Named && unmapped(known[t.Name]) {
+				now.name, now.path = t.Name, c.newPicture(name)
 				delete(known, t.Name)
-			} else if t.Named && file != t.Name {
-				c.notes = append(c.notes, fmt.Sprintf("The target %q is saved as %s, since its name is taken or unfit for a file.", c.suite.Secrets.Mask(t.Name), file))
-			}
-			now.path, taken = picturePath(file), append(taken, file)
-			c.writeTarget(t, now)
-			if c.suite.Targets()[now.name] == nil {
+			} else {
+				now.name = free(name, append(targetNames(c.suite), c.newNames...))
+				now.path = c.newPicture(now.name)
 				added = append(added, now)
 			}
+			if t.Named && now.name != t.Name {
+				c.notes = append(c.notes, fmt.Sprintf("The target %q is saved as %s, since its name is taken or unfit for a file.", c.suite.Secrets.Mask(t.Name), now.name))
+			}
+			c.writeTarget(t, now)
 		}
 		settled, c.names[t] = append(settled, now), now.name
 		c.done = append(c.done, func() { t.Name, t.stored = now.name, now })
@@ -185,11 +181,7 @@ func (c *change) writeTarget(t *Target, as storedTarget) {
 	}
 	entry := c.entry(t, as.path)
 	if old := c.section("targets").under(as.name); old.node() != nil && old.node().Kind == yaml.MappingNode && !edit.Vacant(old.node()) {
-		keys := cropKeys
-		if t.Widget != "" {
-			keys = append([]string{"widget"}, keys...)
-		}
-		c.rewrite(old, entry, keys...)
+		c.rewrite(old, entry, "widget", "image", "screen", "region", "index", "near", "offset")
 	} else if onlyImage := len(entry.Content) == 2 && t.Widget == ""; !onlyImage {
 		c.declare("targets", as.name, entry)
 	} else if old.node() != nil || as.path != picturePath(as.name) {
@@ -232,8 +224,12 @@ func (f *Folder) Recrop(t *Target) error {
 			return n.Kind == yaml.AliasNode || strings.Contains(suite.ShowBraces(n.Value), "${")
 		}):
 			c.fail(fmt.Errorf("the target %s is written with an alias or a variable; write it out in an editor, and reload", t.Name))
+		case old.Widget != "" && (old.Index != t.Index || !nearby(old.Offset, t.Offset)):
+			c.fail(fmt.Errorf("this crop needs an index or an offset that would also move the widget of %s; drag a box around just the control", t.Name))
 		default:
-			c.writeTarget(t, storedTarget{name: t.Name, path: c.ownPicture(old), picture: c.encode(t)})
+			whole := *t
+			whole.Widget = old.Widget
+			c.writeTarget(&whole, storedTarget{name: t.Name, path: c.ownPicture(old), picture: c.encode(t)})
 		}
 	})
 	return err
@@ -252,5 +248,12 @@ func (c *change) ownPicture(t *suite.Target) string {
 			return file
 		}
 	}
-	return picturePath(free(slug(c.suite, t.Name, "target"), pictureNames(c.suite)))
+	return c.newPicture(slug(c.suite, t.Name, "target"))
+}
+
+// newPicture returns a path that no picture has, and takes it.
+func (c *change) newPicture(name string) string {
+	name = free(name, append(pictureNames(c.suite), c.newNames...))
+	c.newNames = append(c.newNames, name)
+	return picturePath(name)
 }

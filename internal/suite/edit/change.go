@@ -46,6 +46,8 @@ func (f *File) Set(mapping *yaml.Node, key string, value *yaml.Node, after strin
 		end := max(colon, f.end(old))
 		f.splices = append(f.splices, splice{colon, end, ""})
 		f.insert(f.until(end, breaks), block(value, strings.Repeat(" ", mapping.Content[0].Column+1)))
+	case Vacant(old) && isFlow(old) && old.Kind == value.Kind: // its brackets may hold a comment
+		f.addInBrackets(old, nil, value)
 	case isEmpty(old):
 		at := f.end(mapping.Content[i])
 		to := f.skip(at, " \t")

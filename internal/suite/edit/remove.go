@@ -38,7 +38,11 @@ func (f *File) cut(n *yaml.Node, i, j, from int) error {
 	switch margin := from - f.indent(from); {
 	case isFlow(n):
 		if comma := f.token(to, spaces); strings.HasPrefix(f.text[comma:], ",") {
-			f.splices = append(f.splices, splice{comma, f.skip(comma+1, " "), ""})
+			next := f.skip(comma+1, " ")
+			if strings.HasPrefix(f.text[next:], "#") { // a comment needs its space
+				next = comma + 1
+			}
+			f.splices = append(f.splices, splice{comma, next, ""})
 		} else if i > 0 {
 			comma = f.token(f.end(n.Content[i-1]), spaces)
 			if f.skip(comma+1, spaces) == from {
