@@ -51,8 +51,8 @@ func Around(frames []*image.RGBA, at image.Point) Crop {
 			aim = centre(guess.box)
 		}
 		c.Offset = aim.Sub(centre(c.Box))
-		// A plainly drawn control that has just appeared is better than the scenery around it.
-		if c.Stable || c.Unique && guess.whole && !s.restless(guess.box) {
+		// A control that has just appeared is better than the scenery around it.
+		if c.Stable || c.Unique && !s.restless(guess.box) {
 			return c
 		}
 		if c.Picture != nil && (best.Picture == nil || c.Unique && !best.Unique) {
@@ -103,11 +103,8 @@ func (s *scene) test(box image.Rectangle, picture image.Image) Crop {
 	}
 	c.Stable = true
 	for i := len(s.frames) - 2; i >= 0 && c.Stable; i-- {
-		there := s.scout(i).Recheck(q, box)
-		if there.Refusal == vision.WrongColour && len(c.Looks) == 0 && s.lookOf(i, box) {
-			c.Looks = append(c.Looks, cut(s.frames[i], box))
-		} else if !there.Found {
-			c.Stable = there.Veiled() && len(c.Looks) > 0 && s.scout(i).Recheck(queryFor(c.Looks[0]), box).Found
+		if there := s.scout(i).Recheck(q, box); !there.Found {
+			c.Stable = there.Refusal == vision.WrongColour && s.addLook(&c, i)
 		} else if i == 0 || c.Index > 0 {
 			index, ok := turn(s.scout(i).Find(q, vision.Usual), box)
 			c.Stable = ok && index == c.Index
@@ -122,9 +119,21 @@ func (s *scene) test(box image.Rectangle, picture image.Image) Crop {
 	return c
 }
 
-// lookOf reports whether the box of an earlier frame can serve as a picture.
-func (s *scene) lookOf(frame int, box image.Rectangle) bool {
-	return queryFor(cut(s.frames[frame], box)).Template != nil
+// addLook reports whether an earlier frame shows the control's one other look, which it notes if it is new.
+func (s *scene) addLook(c *Crop, frame int) bool {
+	if len(c.Looks) > 0 {
+		return s.scout(frame).Recheck(queryFor(c.Looks[0]), c.Box).Found
+	}
+	look := cut(s.frames[frame], c.Box)
+	q := queryFor(look)
+	if q.Template == nil {
+		return false
+	}
+	if index, ok := turn(s.scout(frame).Find(q, vision.Usual), c.Box); !ok || index != c.Index {
+		return false
+	}
+	c.Looks = append(c.Looks, look)
+	return true
 }
 
 // queryFor has no template if the picture cannot be one.

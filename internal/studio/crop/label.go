@@ -7,52 +7,54 @@ import (
 	"midwatch/internal/vision"
 )
 
-// cell is the side of the squares in which ink is gathered, and a label's least margin.
-const cell = 3
+// cell is the side of the squares in which ink is gathered.
+const cell = 2
 
 func (s *scene) inked(p image.Point) bool {
 	return s.step(p, image.Pt(1, 0)) > sharp || s.step(p, image.Pt(0, 1)) > sharp
 }
 
 // labels returns the lines of text and the icons in a part of the frame, each with a margin.
-// Ink that moves is passed over, unless there is no other.
-func (s *scene) labels(room image.Rectangle) []image.Rectangle {
-	if still := s.gather(room, true); len(still) > 0 || len(s.frames) == 1 {
+// Ink is an edge of more than the least contrast. Ink that moves is passed over, unless there is no other.
+func (s *scene) labels(room image.Rectangle, least int) []image.Rectangle {
+	if still := s.gather(room, least, true); len(still) > 0 || len(s.frames) == 1 {
 		return still
 	}
-	return s.gather(room, false)
+	return s.gather(room, least, false)
 }
 
-func (s *scene) gather(room image.Rectangle, still bool) (labels []image.Rectangle) {
+func (s *scene) gather(room image.Rectangle, least int, still bool) (labels []image.Rectangle) {
 	grid := image.Rectangle{Max: room.Size().Div(cell).Add(image.Pt(1, 1))}
 	ink, w := make([]bool, area(grid)), grid.Dx()
 	for y := room.Min.Y + 1; y < room.Max.Y-2; y++ {
 		row := s.Pix[y*s.Stride:]
 		for x := room.Min.X + 1; x < room.Max.X-2; x++ {
 			i := (y-room.Min.Y)/cell*w + (x-room.Min.X)/cell
-			if p := row[4*x:]; !ink[i] && max(differ(p, p[4:]), differ(p, p[s.Stride:])) > sharp {
-				ink[i] = !still || !s.moves(x, y) || !s.moves(x+1, y+1)
+			if p := row[4*x:]; !ink[i] && max(differ(p, p[8:]), differ(p, p[2*s.Stride:])) > least {
+				ink[i] = !still || !s.moves(x, y) || !s.moves(x+2, y) && !s.moves(x, y+2)
 			}
 		}
 	}
-	// Touching cells make a mark. Borders and scenery make marks too large for a label.
+	// Touching cells make a mark. Borders and scenery make marks too large or too hollow for a label.
 	var marks []image.Rectangle
 	for i := range ink {
 		if !ink[i] {
 			continue
 		}
 		var mark image.Rectangle
+		cells := 0
 		ink[i] = false
 		for todo := []image.Point{{i % w, i / w}}; len(todo) > 0; {
 			p := todo[len(todo)-1]
-			todo, mark = todo[:len(todo)-1], mark.Union(dot(p))
+			todo, mark, cells = todo[:len(todo)-1], mark.Union(dot(p)), cells+1
 			for n := range 9 {
 				if q := p.Add(image.Pt(n%3-1, n/3-1)); q.In(grid) && ink[q.Y*w+q.X] {
 					ink[q.Y*w+q.X], todo = false, append(todo, q)
 				}
 			}
 		}
-		if mark = (image.Rectangle{mark.Min.Mul(cell), mark.Max.Mul(cell)}).Add(room.Min); mark.Dy() > 2*cell && mark.Dy() <= 6*s.line() {
+		hollow := 4*cells < area(mark) && cell*mark.Dx() > 4*s.line()
+		if mark = (image.Rectangle{mark.Min.Mul(cell), mark.Max.Mul(cell)}).Add(room.Min); !hollow && mark.Dy() > 3*cell && mark.Dy() <= 6*s.line() {
 			marks = append(marks, mark)
 		}
 	}
@@ -69,9 +71,9 @@ func (s *scene) gather(room image.Rectangle, still bool) (labels []image.Rectang
 			labels[i] = labels[i].Union(mark)
 		}
 	}
-	labels = slices.DeleteFunc(labels, func(l image.Rectangle) bool { return l.Dx() <= 2*cell })
+	labels = slices.DeleteFunc(labels, func(l image.Rectangle) bool { return l.Dx() <= 3*cell })
 	for i, l := range labels {
-		labels[i] = l.Inset(-cell).Intersect(room)
+		labels[i] = l.Add(image.Pt(1, 1)).Inset(-cell).Intersect(room)
 	}
 	return labels
 }
@@ -80,15 +82,15 @@ func (s *scene) gather(room image.Rectangle, still bool) (labels []image.Rectang
 // The widest comes first: a name is longer than a price or a count, and changes less.
 func (s *scene) labelsBeside(box image.Rectangle, copies []vision.Copy) []image.Rectangle {
 	card := s.card(box)
-	labels := slices.DeleteFunc(s.labels(card), func(l image.Rectangle) bool {
+	labels := slices.DeleteFunc(s.labels(card, bold), func(l image.Rectangle) bool {
 		inRow, inColumn := l.Min.Y < box.Max.Y && box.Min.Y < l.Max.Y, l.Min.X < box.Max.X && box.Min.X < l.Max.X
 		shared := false // whether another copy stands on the card, and no further from the label
 		for _, c := range copies {
 			if !c.Box.Overlaps(box) && c.Box.Overlaps(card) {
-				shared = shared || !inRow && !inColumn || gap(l, c.Box) <= gap(l, box) || l.Union(box).Overlaps(c.Box)
+				shared = shared || !inRow && (!inColumn || gap(l, box) > 3*s.line()) || gap(l, c.Box) <= gap(l, box) || l.Union(box).Overlaps(c.Box)
 			}
 		}
-		return shared || l.Overlaps(box) || l.Dx() < l.Dy()*3/2 || area(l.Union(box)) > area(s.Rect)/12
+		return shared || !l.In(card.Inset(1)) || l.Overlaps(box) || l.Dx() < l.Dy()*3/2 || area(l.Union(box)) > area(s.Rect)/12
 	})
 	slices.SortStableFunc(labels, func(a, b image.Rectangle) int { return b.Dx() - a.Dx() })
 	return labels

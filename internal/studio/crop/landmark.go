@@ -46,7 +46,7 @@ func Landmark(frames []*image.RGBA, elsewhere ...*image.RGBA) Crop {
 // headings returns the frame's labels, the fittest for a landmark first.
 func (s *scene) headings() []image.Rectangle {
 	// Text that fills a button or a title bar runs into its border, and shows only from inside.
-	boxes, stride := s.labels(s.Rect), s.line()/2
+	boxes, stride := s.labels(s.Rect, bold), s.line()/2
 	seen := map[int32]bool{}
 	for y := stride; y < s.Rect.Dy(); y += stride {
 		for x := stride; x < s.Rect.Dx(); x += 4 * stride {
@@ -61,10 +61,15 @@ func (s *scene) headings() []image.Rectangle {
 	worth := map[image.Rectangle]float64{}
 	for _, box := range boxes {
 		c := centre(box)
-		astray := 2*math.Abs(float64(c.X)/float64(s.Rect.Dx())-0.5) + math.Abs(float64(c.Y)/float64(s.Rect.Dy())-0.2)
+		x, y := float64(c.X)/float64(s.Rect.Dx()), float64(c.Y)/float64(s.Rect.Dy())
+		astray := 2*math.Abs(x-0.5) + math.Abs(y-0.2)
+		if y < 0.1 && math.Abs(x-0.5) > 0.15 || y > 0.9 { // where counters stand, on every screen
+			astray += 4
+		}
 		wordy := min(1, float64(box.Dx())/float64(3*box.Dy()))
-		size := min(1, float64(box.Dy())/float64(2*s.line()))
-		worth[box] = math.Pow(s.plainness(box), 4) * wordy * math.Sqrt(size) / (0.5 + astray)
+		lines := float64(box.Dy()) / float64(2*s.line())
+		size := min(math.Sqrt(lines), 1/(lines*lines)) // what is much taller than text is a picture, or several things
+		worth[box] = math.Pow(s.plainness(box), 4) * wordy * wordy * size * s.lettering(box) / (0.5 + astray)
 	}
 	slices.SortStableFunc(boxes, func(a, b image.Rectangle) int { return cmp.Compare(worth[b], worth[a]) })
 	return boxes
@@ -81,4 +86,18 @@ func (s *scene) plainness(box image.Rectangle) float64 {
 		}
 	}
 	return float64(plain) / float64(2*box.Dx())
+}
+
+// lettering is 1 if the middle row of a box crosses as many strokes as a word has, and less if fewer.
+func (s *scene) lettering(box image.Rectangle) float64 {
+	const word = 10
+	strokes, was := 0, false
+	for p := image.Pt(box.Min.X, centre(box).Y); p.X < box.Max.X; p.X++ {
+		is := s.step(p, image.Pt(2, 0)) > bold
+		if is && !was {
+			strokes++
+		}
+		was = is
+	}
+	return math.Pow(min(1, float64(strokes+1)/word), 2)
 }

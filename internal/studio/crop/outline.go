@@ -1,74 +1,16 @@
 package crop
 
-import (
-	"image"
-	"iter"
-	"slices"
-)
+import "image"
 
 // leastSide is the least width and height of a control's inside.
-const leastSide = 10
-
-// A guess is a box that may be the control.
-type guess struct {
-	box image.Rectangle
-	// whole is set if it is one control, which can be pressed at its centre.
-	whole bool
-}
-
-// guesses yields the boxes for a click, the likeliest first.
-func (s *scene) guesses(at image.Point) iter.Seq[guess] {
-	return func(yield func(guess) bool) {
-		line, room := s.line(), s.Rect
-		if inside := s.control(at); !inside.Empty() {
-			labels := s.labels(inside)
-			// Several things on a large face make a panel, of which only one is meant.
-			if small := inside.Dy() <= 3*line; small || len(labels) <= 2 {
-				if !yield(guess{inside, len(labels) == 1 || small && inside.Dx() <= 6*inside.Dy()}) {
-					return
-				}
-			} else {
-				room = inside
-			}
-		}
-		labels := s.labels(dot(at).Inset(-16 * line).Intersect(room))
-		slices.SortStableFunc(labels, func(a, b image.Rectangle) int { return gap(a, dot(at)) - gap(b, dot(at)) })
-		if len(labels) > 0 && gap(labels[0], dot(at)) <= 2*line {
-			near := at.In(dot(centre(labels[0])).Inset(-labels[0].Dy() / 2))
-			if !yield(guess{labels[0], near}) {
-				return
-			}
-			labels = labels[1:]
-		}
-		for _, by := range []int{1, 2} {
-			reach := image.Pt(2*line*by, line*by)
-			if !yield(guess{box: image.Rectangle{at.Sub(reach), at.Add(reach)}.Intersect(room)}) {
-				return
-			}
-		}
-		for _, label := range labels[:min(len(labels), 2)] {
-			if !yield(guess{box: label}) {
-				return
-			}
-		}
-	}
-}
-
-// control returns the inside of the smallest face or border around a point that bears a mark.
-func (s *scene) control(at image.Point) image.Rectangle {
-	face, framed := s.face(at), s.framed(at)
-	if face.Empty() || !framed.Empty() && area(framed) < area(face)*2/3 {
-		return framed
-	}
-	return face
-}
+const leastSide = 8
 
 // plausible reports whether a box has a control's size, and something in it.
 func (s *scene) plausible(box image.Rectangle) bool {
 	if min(box.Dx(), box.Dy()) < leastSide || box.Dx() > s.Rect.Dx()*9/10 || box.Dy() > s.Rect.Dy()/3 {
 		return false
 	}
-	marks, inner := 0, box.Inset(3)
+	marks, inner := 0, box.Inset(2)
 	for y := inner.Min.Y; y < inner.Max.Y && marks < leastSide; y++ {
 		for x := inner.Min.X; x < inner.Max.X; x++ {
 			if s.inked(image.Pt(x, y)) {

@@ -10,9 +10,11 @@ import (
 
 // Differences of colour, in levels of 255.
 const (
-	smooth = 5  // between neighbours on one surface
-	sharp  = 24 // across the edge of a letter or an icon
-	stir   = 12 // of one pixel between frames, if it moves
+	smooth = 5   // between neighbours on one surface
+	sharp  = 24  // across the edge of a letter or an icon
+	bold   = 100 // across that of lettering that stands out from scenery
+	stark  = 170 // across that of white on black, or nearly
+	stir   = 12  // of one pixel between frames, if it moves
 )
 
 // A scene is the last frame, with those before it.
@@ -70,12 +72,24 @@ func (s *scene) moves(x, y int) bool {
 	return false
 }
 
-// restless reports whether the box was still changing between the last two frames.
+// restless reports whether something in the box keeps changing. What changed only once has
+// appeared or been hovered: to erase that would leave a picture that is found without the control.
 func (s *scene) restless(box image.Rectangle) bool {
-	if len(s.frames) < 2 {
-		return false
+	changes := 0
+	for i, now := range s.frames[1:] {
+		before, moved := s.frames[i], 0
+		for y := box.Min.Y; y < box.Max.Y; y++ {
+			for x := box.Min.X; x < box.Max.X; x++ {
+				if differ(now.Pix[now.PixOffset(x, y):], before.Pix[before.PixOffset(x, y):]) > stir {
+					moved++
+				}
+			}
+		}
+		if moved > area(box)/200 {
+			changes++
+		}
 	}
-	return !s.scout(len(s.frames)-2).Recheck(queryFor(cut(s.RGBA, box)), box).Found
+	return changes >= 2
 }
 
 func cut(frame *image.RGBA, box image.Rectangle) *image.NRGBA {
@@ -90,20 +104,19 @@ func cut(frame *image.RGBA, box image.Rectangle) *image.NRGBA {
 // cutOut returns the box with all that animates erased, or nil if little or nearly all of it does.
 // A colour that moves in many places is erased everywhere: it is scenery that has not moved yet.
 func (s *scene) cutOut(box image.Rectangle) *image.NRGBA {
+	if !s.restless(box) {
+		return nil
+	}
 	shade := func(p []uint8) int { return int(p[0]>>4)<<8 | int(p[1]>>4)<<4 | int(p[2]>>4) }
 	var all, moving [1 << 12]int
-	picture, moved := cut(s.RGBA, box), 0
+	picture := cut(s.RGBA, box)
 	for i := range area(box) {
 		p := picture.Pix[4*i:]
 		all[shade(p)]++
 		if s.moves(box.Min.X+i%box.Dx(), box.Min.Y+i/box.Dx()) {
 			moving[shade(p)]++
-			moved++
 			p[3] = 0
 		}
-	}
-	if moved <= area(box)/100 {
-		return nil
 	}
 	kept := 0
 	for i := range area(box) {
