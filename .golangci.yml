@@ -117,6 +117,11 @@ linters:
           files: ["**/internal/sheet/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/suite, midwatch/internal/starter]
+        studio:
+          list-mode: lax
+          files: ["**/internal/studio/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player, midwatch/internal/runner, midwatch/internal/report, midwatch/internal/studio]
         starter:
           list-mode: lax
           files: ["**/internal/starter/**", "!$test"]
