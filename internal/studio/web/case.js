@@ -40,10 +40,10 @@ addEventListener("DOMContentLoaded", () => {
     for (const name of ["title", "id"]) {
       if (document.activeElement != byId(name)) byId(name).value = current[name];
     }
-    byId("at").textContent = current.at && "starts on " + current.at;
+    byId("at").textContent = current.at && `begins on screen “${current.at}”`;
     byId("save").disabled = game.status == "lent";
     byId("save").classList.toggle("main", unsaved());
-    byId("saved").textContent = unsaved() ? "Not saved yet" : current.saved ? "Saved" : "";
+    byId("saved").textContent = unsaved() ? "Not saved yet" : current.saved && current.steps.length ? "Saved" : "";
     byId("reload").hidden = !state.conflict;
     if (lastCases != (lastCases = JSON.stringify(state.cases))) {
       byId("cases").replaceChildren(new Option("Open a case…", ""), ...state.cases.map(({id, title}) => new Option(title ? `${id}: ${title}` : id, id)));
