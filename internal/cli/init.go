@@ -59,6 +59,10 @@ func (f *initFlags) read(cmd *cobra.Command, args []string) (err error) {
 		return errors.New("give the command after -- or with --command, not both")
 	case onHost && f.Package+f.Device != "":
 		return errors.New("a command starts a game on this host, and --package and --device name one on a phone; give one or the other")
+	case f.Package != "" && !suite.IsPackage(f.Package):
+		return fmt.Errorf("--package %q is no package's name; write it as `adb shell pm list packages` shows it, such as com.example.game", f.Package)
+	case len(f.Command) > 0 && f.Command[0] == "":
+		return errors.New("the command is empty: name the program that starts the game")
 	case f.command != "":
 		f.Command, err = starter.Words(f.command)
 	}
@@ -126,7 +130,7 @@ func newInitJSON(req starter.Request, res starter.Result) initJSON {
 		if res.Lines > 0 {
 			doc.Detail = "The game logged no line of its own that both launches share, warnings aside"
 		}
-		doc.Detail += ", so the first case only keeps a picture.\nA PASS needs a log line. Start the game with its verbose or debug option, or add its log file under `logs`.\n" + res.Format().Unbuffer()
+		doc.Detail += ", so the first case only keeps a picture.\nA PASS needs a log line. Start the game with its verbose or debug option, or add its log file under `logs`.\nIf it holds its lines back: " + res.Format().Unbuffer()
 	}
 	dir := filepath.Clean(req.Dir)
 	if strings.HasPrefix(dir, "-") {

@@ -15,7 +15,6 @@ import (
 
 	"midwatch/internal/device/android"
 	"midwatch/internal/gamelog"
-	"midwatch/internal/suite"
 )
 
 // A Request names a game, by a Command as typed in the current folder or by a Package.
@@ -93,9 +92,6 @@ func Start(ctx context.Context, req Request) (res Result, err error) {
 }
 
 func (t *trial) onPhone(ctx context.Context, req Request) (err error) {
-	if !suite.IsPackage(req.Package) {
-		return fmt.Errorf("%q is no package's name; write it as `adb shell pm list packages` shows it, such as com.example.game", req.Package)
-	}
 	t.game.Package = req.Package
 	t.game.Engine, err = EngineOnPhone(ctx, req.Device, req.Package)
 	return err

@@ -17,6 +17,7 @@ import (
 	"midwatch/internal/device/process"
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
+	"midwatch/internal/gamelog/tally"
 	"midwatch/internal/rig"
 	"midwatch/internal/suite"
 )
@@ -90,7 +91,7 @@ func (t *trial) launch(ctx context.Context, files []string) (seen sighting, err 
 		err = errors.Join(err, r.Close(closing))
 	}()
 	before := t.logFiles(ctx, r.Device)
-	ear := &listener{heard: make(chan struct{}, 1)}
+	ear := &listener{heard: make(chan struct{}, 1), kinds: map[string]bool{}}
 	feed := gamelog.Follow(gamelog.Rules{Format: t.game.Engine}, func(text string) string { return text }, ear, r.Logs...)
 	defer feed.Close()
 	seen.size, err = watch(ctx, r, feed, ear)
@@ -153,7 +154,8 @@ func lastWords(lines []event.Line) (text string) {
 
 // A listener keeps a launch's first lines.
 type listener struct {
-	heard chan struct{}
+	heard chan struct{} // told of each new kind of line, so a heartbeat is quiet
+	kinds map[string]bool
 	mu    sync.Mutex
 	lines []event.Line
 }
@@ -161,12 +163,16 @@ type listener struct {
 func (l *listener) Line(line event.Line) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.lines) < mostLines {
-		l.lines = append(l.lines, line)
+	if len(l.lines) == mostLines {
+		return
 	}
-	select {
-	case l.heard <- struct{}{}:
-	default:
+	l.lines = append(l.lines, line)
+	if kind := tally.Template(line.Text); !l.kinds[kind] {
+		l.kinds[kind] = true
+		select {
+		case l.heard <- struct{}{}:
+		default:
+		}
 	}
 }
 

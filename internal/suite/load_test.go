@@ -95,10 +95,10 @@ platforms:
   box: {desktop: {<<: *program, command: game, headless: 800x600}}
   any: {bridge: {command: game}}
 `})
-	program := Program{[]string{"/opt/my game", "-v", "1.10"}, []string{"B=1", "A=no"}, filepath.Join(s.Dir, "home")}
+	program := Program{[]string{"/opt/my game", "-v", "1.10"}, "", []string{"B=1", "A=no"}, filepath.Join(s.Dir, "home")}
 	same(t, []Platform{
 		{Name: "pc", Desktop: &Desktop{Program: program}, Logs: []string{Output, filepath.Join(s.Dir, "logs", "*.log"), "~/game.log"}},
-		{Name: "box", Desktop: &Desktop{Program{[]string{"game"}, program.Env, program.Home}, image.Pt(800, 600)}, Logs: []string{Output}},
+		{Name: "box", Desktop: &Desktop{Program{[]string{"game"}, "", program.Env, program.Home}, image.Pt(800, 600)}, Logs: []string{Output}},
 		{Name: "any", Bridge: &Program{Command: []string{"game"}}, Logs: []string{Output}},
 	}, s.Platforms)
 	same(t, "quest", s.Name)
