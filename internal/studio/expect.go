@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"midwatch/internal/event"
 	"midwatch/internal/studio/draft"
@@ -39,8 +40,29 @@ func (s *session) accept(body acceptBody) error {
 	if !b.unproven(body.Step) || i < 0 || i >= len(offers) {
 		return errors.New("that line is no longer offered: choose another, or pick one from the log")
 	}
+	s.christen(body.Step, offers[i].Anchor)
 	b.expect(body.Step, offers[i]).input = b.takes[body.Step]
 	return nil
+}
+
+var (
+	hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	word = regexp.MustCompile(`\pL{3,}`)
+	// patternSyntax is an escape or a class, whose letters are no words.
+	patternSyntax = regexp.MustCompile(`\\.|\[[^\]]*\]`)
+)
+
+// christen names a step's target for what it does, unless it has a better name.
+func (s *session) christen(step int, a suite.Anchor) {
+	b := &s.book
+	target := b.draft.Steps[step].Target
+	if target == nil || target.Named || target.Name != b.takes[step].numbered {
+		return
+	}
+	plain := hump.ReplaceAllString(patternSyntax.ReplaceAllString(anchorOf(a).Value, " "), "$1 $2")
+	if words := word.FindAllString(plain, -1); len(words) > 0 {
+		target.Name = s.folder.TargetName(b.draft, strings.Join(words[max(0, len(words)-3):], " "))
+	}
 }
 
 // expect adds an expect to those that follow an input.

@@ -32,11 +32,12 @@ type book struct {
 // input that was played here has a scene.
 type take struct {
 	scene
-	id     int // names its pictures; it changes when they do
-	mark   event.Mark
-	crop   crop.Crop
-	label  string // what its control says, if that is known
-	offers []offer.Offer
+	id       int // names its pictures; it changes when they do
+	mark     event.Mark
+	crop     crop.Crop
+	label    string // what its control says, if that is known
+	numbered string // its target's name, if that is only a number
+	offers   []offer.Offer
 
 	accepted *offer.Offer // of an expect
 	input    *take        // whose offer that was; nil for a line that was picked
@@ -64,7 +65,7 @@ func (t *take) aim(at image.Point) *draft.Target {
 // cut gives a target a crop's picture, if there is one.
 func cut(t *draft.Target, c crop.Crop) *draft.Target {
 	if c.Picture != nil {
-		t.Box, t.Index, t.Offset = c.Box, c.Index, c.Offset
+		t.Box, t.Cutout, t.Index, t.Offset = c.Box, c.Picture, c.Index, c.Offset
 	}
 	return t
 }
@@ -83,8 +84,10 @@ func (s *session) note(t *take, step draft.Step) {
 	s.change(func() {
 		b.pending--
 		if step.Target != nil {
-			hint := fmt.Sprintf("%s-%d", step.Verb, len(b.way.trail)+1)
-			step.Target.Name = s.folder.TargetName(b.draft, cmp.Or(s.folder.Suite.Secrets.Mask(t.label), hint))
+			hint := fmt.Sprintf("%s-%d", step.Verb, b.serial+1)
+			if step.Target.Name = s.folder.TargetName(b.draft, cmp.Or(t.label, hint)); t.label == "" {
+				t.numbered = step.Target.Name
+			}
 		}
 		if opening {
 			s.open(t.scene, sign)
@@ -261,9 +264,24 @@ func (s *session) save() error {
 	return err
 }
 
+// follow gives each step its take again, after the draft's steps have changed from old.
+func (b *book) follow(old []draft.Step) {
+	takes := b.takes
+	b.takes = nil
+	for _, step := range b.draft.Steps {
+		t := &take{}
+		if i := slices.Index(old, step); i >= 0 {
+			t, old[i] = takes[i], draft.Step{}
+		}
+		b.takes = append(b.takes, t)
+	}
+}
+
 func (s *session) reload(struct{}) error {
+	steps := slices.Clone(s.book.draft.Steps)
 	err := s.folder.Reload(s.book.draft)
 	if err == nil {
+		s.book.follow(steps)
 		s.state.Conflict = false
 		s.applyRules()
 	}

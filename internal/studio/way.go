@@ -120,6 +120,10 @@ func (s *session) addScreen(name string, sc scene, sign *draft.Target) error {
 		return errors.New("nothing was found to know this screen by: mark it with a box around something that only it shows")
 	case name == "" && b.way.screen == "" && len(b.way.trail) == 0:
 		name = "start"
+	case name == "" && len(b.way.trail) > 0:
+		if last := b.way.trail[len(b.way.trail)-1].Target; last != nil {
+			name = "after-" + last.Name
+		}
 	}
 	name = s.folder.ScreenName(b.draft, cmp.Or(name, "screen"))
 	if sign.Name == "" {

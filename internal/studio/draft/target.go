@@ -32,6 +32,12 @@ func (t *Target) Picture() image.Image {
 	if t.Frame == nil || !t.Box.Overlaps(t.Frame.Rect) {
 		return nil
 	}
+	if t.Cutout != nil {
+		return t.Cutout
+	}
+	if t.Cutout != nil {
+		return t.Cutout
+	}
 	return t.Frame.SubImage(t.Box)
 }
 
