@@ -48,6 +48,7 @@ func studioCommand() *cobra.Command {
 
 func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
+	f.allowEmpty = true
 	order, err := f.place(cmd, args, f.platform, f.device)
 	if err != nil {
 		return err

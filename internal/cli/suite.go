@@ -18,6 +18,8 @@ type suiteFlags struct {
 	json bool
 
 	used map[string]origin // the variables that the suite read
+
+	allowEmpty bool // a suite with no case will do
 }
 
 // An origin is where a variable's value came from.
@@ -79,7 +81,8 @@ func (f *suiteFlags) loadFor(args []string, device string) (*suite.Suite, error)
 	}
 	f.used = map[string]origin{}
 	return suite.Load(suitePath(args), suite.Options{
-		Device: device,
+		Device:     device,
+		AllowEmpty: f.allowEmpty,
 		Lookup: func(name string) (string, bool) {
 			value, ok := values[name]
 			if ok {

@@ -26,6 +26,7 @@ type book struct {
 	serial  int      // of the last take
 	picked  map[event.Proof][]string
 	way     way
+	outset  *draft.Screen // the one that was added for the case to begin at, if any
 }
 
 // A take is what the studio knows of a step beyond what is saved. Only an
@@ -74,8 +75,12 @@ func cut(t *draft.Target, c crop.Crop) *draft.Target {
 func (s *session) note(t *take, step draft.Step) {
 	s.mu.Lock()
 	b := &s.book
+	opening := s.state.Recording && len(b.takes) == 0
+	if opening {
+		s.dropOutset()
+	}
 	b.way.recognise(t.scene)
-	opening, way := s.state.Recording && len(b.takes) == 0, b.way
+	way := b.way
 	s.mu.Unlock()
 	var sign *draft.Target
 	if opening && !way.arrived() {
@@ -133,9 +138,9 @@ func (b *book) aimed(step int) (*take, *draft.Target, error) {
 func (s *session) begin(d *draft.Draft) {
 	b := &s.book
 	if b.draft != nil {
-		b.way.unfold(b.draft, s.folder.Suite)
+		b.way.unfold(s.folder.Suite, b.draft.Screens...)
 	}
-	b.draft, b.takes, b.notes, b.aside = d, nil, nil, ""
+	b.draft, b.takes, b.notes, b.aside, b.outset = d, nil, nil, "", nil
 	b.picked, b.saved = map[event.Proof][]string{}, true
 	for range d.Steps {
 		b.takes = append(b.takes, &take{})

@@ -24,6 +24,8 @@ type Options struct {
 	// Device is the key under `devices` to load the suite for, listed or not. If it is empty,
 	// any device's value stands in for one that is not set: such a suite is for reading, not for running.
 	Device string
+	// AllowEmpty accepts a suite with no case, for whoever is about to write the first.
+	AllowEmpty bool
 }
 
 // Load reads the suite at path, which is its folder or its suite file. The
@@ -42,7 +44,7 @@ func Load(path string, opts Options) (*Suite, error) {
 	l.settings(root)
 	l.caseFiles()
 	l.checkGatedCases()
-	if len(l.suite.Cases) == 0 && len(l.problems) == 0 {
+	if len(l.suite.Cases) == 0 && len(l.problems) == 0 && !opts.AllowEmpty {
 		l.fail(root.Position, "the suite has no cases", "List them under `cases:`, or in files such as cases/shop.yaml.")
 	}
 	l.abilities()

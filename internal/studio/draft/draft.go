@@ -80,7 +80,6 @@ type Target struct {
 	Frame  *image.RGBA
 	At     image.Point // where the input went
 	Box    image.Rectangle
-	Cutout image.Image // if set, it is the picture of Box, with what animates erased
 	Cutout image.Image // if set, what Box holds, transparent where that moves
 	Region image.Rectangle
 	Index  int

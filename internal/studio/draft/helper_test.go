@@ -42,7 +42,9 @@ func open(t *testing.T, all files) *Folder {
 	dir := filepath.Join(t.TempDir(), "süite 一")
 	write(t, dir, all)
 	f, err := Open(func() (*suite.Suite, error) {
-		return suite.Load(dir, suite.Options{Device: "pc", Lookup: func(name string) (string, bool) { return "hunter.2", name == "PASSWORD" }})
+		return suite.Load(dir, suite.Options{Device: "pc", AllowEmpty: true, Lookup: func(name string) (string, bool) {
+			return "hunter.2", name == "PASSWORD"
+		}})
 	})
 	must(t, err)
 	return f

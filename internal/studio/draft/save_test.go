@@ -77,6 +77,9 @@ func TestANewCaseGoesLast(t *testing.T) {
 	indented := "  " + strings.ReplaceAll(strings.TrimSuffix(added, "\n"), "\n", "\n  ") + "\n"
 	for name, c := range map[string]struct{ more, want files }{
 		"flow":      {files{"suite.yaml": head + "cases: [{id: a}] # all\n"}, files{"suite.yaml": head + "cases: [{id: a}, {id: new, steps: [{key: b}]}] # all\n"}},
+		"no key":    {files{"suite.yaml": head}, files{"suite.yaml": head + "cases:\n" + indented}},
+		"no case":   {files{"suite.yaml": "cases: [] # none\n" + head}, files{"suite.yaml": "cases: # none\n" + indented + head}},
+		"comments":  {files{"cases/a.yaml": "# later\n"}, files{"cases/new.yaml": added}},
 		"list":      {files{"cases/z.yaml": "- id: a\n"}, files{"cases/z.yaml": "- id: a\n" + added}},
 		"empty":     {files{"cases/z.yaml": "cases: [] # none\n"}, files{"cases/z.yaml": "cases: # none\n" + indented}},
 		"null":      {files{"cases/z.yaml": "cases:\n"}, files{"cases/z.yaml": "cases:\n" + indented}},

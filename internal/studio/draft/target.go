@@ -35,9 +35,6 @@ func (t *Target) Picture() image.Image {
 	if t.Cutout != nil {
 		return t.Cutout
 	}
-	if t.Cutout != nil {
-		return t.Cutout
-	}
 	return t.Frame.SubImage(t.Box)
 }
 
