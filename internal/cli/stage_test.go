@@ -20,6 +20,7 @@ import (
 	"midwatch/internal/needs"
 	"midwatch/internal/report"
 	"midwatch/internal/testgame/puppet"
+	"midwatch/internal/testgame/torrent"
 )
 
 // asMidwatch, in the environment, makes the test binary into midwatch.
@@ -27,6 +28,7 @@ const asMidwatch = "MIDWATCH_TEST_MAIN"
 
 func TestMain(m *testing.M) {
 	puppet.Main()
+	torrent.Main()
 	if os.Getenv(asMidwatch) != "" {
 		if profile, err := os.Create(os.Getenv("MIDWATCH_TEST_PROFILE")); err == nil {
 			_ = pprof.StartCPUProfile(profile) // the only one
