@@ -15,6 +15,9 @@ type Stroke struct {
 	// For is the time from press to release. A back end lengthens it to what a
 	// slow game needs to see the press, so zero means a plain tap.
 	For time.Duration
+	// Brisk lets a plain tap end soon after the game has taken the press, where a
+	// back end can tell. It is for a person who is watching, and would see it missed.
+	Brisk bool
 }
 
 // A Scroll turns the wheel with the pointer at At.

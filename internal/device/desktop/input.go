@@ -14,6 +14,8 @@ import (
 const (
 	// settle lets a game see the pointer arrive before it sees the press.
 	settle = 10 * time.Millisecond
+	// briskPress is two frames at 60 a second.
+	briskPress = 34 * time.Millisecond
 	// glide is the time between a swipe's moves: that of an ordinary mouse.
 	glide = 8 * time.Millisecond
 	// beat is the time between typed characters, and between a wheel's notches.
@@ -62,6 +64,9 @@ func (d *Device) stroke(ctx context.Context, s device.Stroke) error {
 	d.conn.press()
 	defer d.conn.release()
 	length := max(s.For, Press)
+	if s.From == s.To && s.For == 0 && s.Brisk {
+		return d.holdBriefly(ctx)
+	}
 	if s.From == s.To {
 		return d.hold(ctx, length)
 	}
@@ -143,4 +148,19 @@ func (d *Device) hold(ctx context.Context, length time.Duration) error {
 		return err
 	}
 	return d.pause(ctx, length)
+}
+
+// holdBriefly waits until the game has taken the press and had frames to see it in.
+// A game that does not answer in time gets the whole of [Press].
+func (d *Device) holdBriefly(ctx context.Context) error {
+	if err := d.conn.sync(ctx); err != nil {
+		return err
+	}
+	pressed := time.Now()
+	asking, cancel := context.WithTimeout(ctx, Press-briskPress)
+	defer cancel()
+	if d.Ping(asking) == nil {
+		return d.pause(ctx, briskPress)
+	}
+	return d.pause(ctx, Press-time.Since(pressed))
 }

@@ -39,8 +39,8 @@ func taps(t *trial) {
 // and so misses a press that begins and ends between two.
 func slowGame(t *trial) {
 	t.launch(EnvFPS + "=10")
-	for range 2 {
-		t.tap(30, 40)
+	for _, brisk := range []bool{false, true} {
+		t.send(device.Stroke{From: image.Pt(30, 40), To: image.Pt(30, 40), Brisk: brisk})
 		t.expect("press 30,40", "held", "release 30,40")
 		t.await("free")
 		t.send(device.Keystroke{Keys: []device.Key{"left"}})
