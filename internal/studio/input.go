@@ -27,7 +27,7 @@ func span(ms int) time.Duration {
 }
 
 func (s *session) tap(ctx context.Context, b pressBody) error {
-	return s.play(ctx, device.Stroke{From: b.point(), To: b.point()}, draft.Step{Verb: draft.Tap}, b.point())
+	return s.play(ctx, device.Stroke{From: b.point(), To: b.point(), Brisk: true}, draft.Step{Verb: draft.Tap}, b.point())
 }
 
 func (s *session) hold(ctx context.Context, b pressBody) error {
