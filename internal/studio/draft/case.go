@@ -81,16 +81,16 @@ func (c *change) oldCase(d *Draft, now storedCase) {
 	if !slices.Equal(linesOf(at.under("steps").node()), was.steps) {
 		c.fail(changed(c.local(at.file.Path)))
 	}
-	switch {
-	case now.title == was.title:
-	case now.title == "":
+	switch now.title {
+	case was.title:
+	case "":
 		c.delete(at, "title")
 	default:
 		c.set(at, "title", c.text(now.title), "id")
 	}
-	switch {
-	case now.at == was.at:
-	case now.at == "":
+	switch now.at {
+	case was.at:
+	case "":
 		c.delete(at, "at")
 	default:
 		c.set(at, "at", edit.Text(now.at), "id", "title", "tags")
