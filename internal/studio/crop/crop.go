@@ -1,7 +1,24 @@
 // Package crop chooses the picture by which a later run finds a control.
 //
 // Every function takes a few frames of one size, oldest first, with their origin
-// at 0,0. The picture is cut from the last.
+// at 0,0. The picture is cut from the last. It takes three to see what animates.
+//
+// # Method
+//
+// A click gives boxes, the likeliest first: the inside of a plain face, of four
+// straight edges, of a solid shape on a panel or of a circle; then the nearest
+// line of text; then a fixed box. Keeping to the inside keeps the background out.
+// The first box wins that the run's own search finds there in every frame.
+// What keeps moving in it, or took another colour under the pointer, is made
+// transparent. One of several equal controls grows to take in a name on its card
+// or row, and gets an index only if there is none.
+//
+// # Figures
+//
+// # FIGURES
+//
+// Scenery that stands still while the frames are taken cannot be told from a
+// control, so bare text over it is cropped with it. Nor can a count on a button.
 package crop
 
 import (
@@ -19,9 +36,6 @@ type Crop struct {
 	// Picture has its origin at 0,0, and is transparent where the game animates.
 	// It is nil if there is nothing to know the place by: Advice then says why.
 	Picture image.Image
-	// Looks are the control's other looks in the frames, as when it was hovered.
-	// They belong after Picture in the target's list of images.
-	Looks []image.Image
 	// Offset leads from the centre of Box to where input goes.
 	Offset image.Point
 	// Index says which of equal matches is meant, from 1. It is zero if there is only one.
@@ -76,7 +90,7 @@ func Try(frames []*image.RGBA, box image.Rectangle, at image.Point) Crop {
 // try makes the best crop that it can of one box.
 func (s *scene) try(box image.Rectangle) Crop {
 	whole := s.test(box, cut(s.RGBA, box))
-	if whole.Picture == nil {
+	if whole.Picture == nil || !s.restless(box) && (whole.Stable || !s.recoloured(whole)) {
 		return whole
 	}
 	// Scenery that happens to pass now may not tomorrow, so the cut-out comes first.
@@ -103,9 +117,7 @@ func (s *scene) test(box image.Rectangle, picture image.Image) Crop {
 	}
 	c.Stable = true
 	for i := len(s.frames) - 2; i >= 0 && c.Stable; i-- {
-		if there := s.scout(i).Recheck(q, box); !there.Found {
-			c.Stable = there.Refusal == vision.WrongColour && s.addLook(&c, i)
-		} else if i == 0 || c.Index > 0 {
+		if c.Stable = s.scout(i).Recheck(q, box).Found; c.Stable && (i == 0 || c.Index > 0) {
 			index, ok := turn(s.scout(i).Find(q, vision.Usual), box)
 			c.Stable = ok && index == c.Index
 		}
@@ -119,24 +131,18 @@ func (s *scene) test(box image.Rectangle, picture image.Image) Crop {
 	return c
 }
 
-// addLook reports whether an earlier frame shows the control's one other look, which it notes if it is new.
-func (s *scene) addLook(c *Crop, frame int) bool {
-	if len(c.Looks) > 0 {
-		return s.scout(frame).Recheck(queryFor(c.Looks[0]), c.Box).Found
+// recoloured reports whether an earlier frame shows the crop's shape in another colour, as under the pointer.
+func (s *scene) recoloured(c Crop) bool {
+	q := queryFor(c.Picture)
+	for i := range len(s.frames) - 1 {
+		if s.scout(i).Recheck(q, c.Box).Refusal == vision.WrongColour {
+			return true
+		}
 	}
-	look := cut(s.frames[frame], c.Box)
-	q := queryFor(look)
-	if q.Template == nil {
-		return false
-	}
-	if index, ok := turn(s.scout(frame).Find(q, vision.Usual), c.Box); !ok || index != c.Index {
-		return false
-	}
-	c.Looks = append(c.Looks, look)
-	return true
+	return false
 }
 
-// queryFor has no template if the picture cannot be one.
+// queryFor takes a picture that has passed test.
 func queryFor(picture image.Image) vision.Query {
 	template, _ := vision.NewTemplate(picture)
 	return vision.Query{Template: template}

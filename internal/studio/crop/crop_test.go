@@ -18,13 +18,11 @@ func press(c Crop, frame *image.RGBA) (image.Point, bool) {
 	}
 	var scout vision.Scout
 	scout.Look(frame)
-	for _, picture := range append([]image.Image{c.Picture}, c.Looks...) {
-		switch m := scout.Find(queryFor(picture), vision.Usual); {
-		case m.Found && c.Index == 0 && len(m.Twins) == 0:
-			return centre(m.Box).Add(c.Offset), true
-		case m.Found && c.Index > 0 && c.Index <= len(m.Copies):
-			return centre(m.Copies[c.Index-1].Box).Add(c.Offset), true
-		}
+	switch m := scout.Find(queryFor(c.Picture), vision.Usual); {
+	case m.Found && c.Index == 0 && len(m.Twins) == 0:
+		return centre(m.Box).Add(c.Offset), true
+	case m.Found && c.Index > 0 && c.Index <= len(m.Copies):
+		return centre(m.Copies[c.Index-1].Box).Add(c.Offset), true
 	}
 	return image.Point{}, false
 }
@@ -118,7 +116,7 @@ func TestOneOfTwelveEqualButtons(t *testing.T) {
 	}
 }
 
-func TestAHoveredButtonKeepsBothLooks(t *testing.T) {
+func TestAHoveredButtonIsFoundInBothLooks(t *testing.T) {
 	box := image.Rect(300, 200, 460, 240)
 	calm, hovered := button(plain(), box, "start"), plain()
 	fill(hovered, box, 170, 60, 20)

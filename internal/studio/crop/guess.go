@@ -75,8 +75,11 @@ func (s *scene) control(at image.Point) image.Rectangle {
 	return best
 }
 
-// scrap reports whether a box is only a glint, or a letter of a word. A small button differs by its straight top.
+// scrap reports whether a box is only moving scenery, a glint, or a letter of a word. A small button differs by its straight top.
 func (s *scene) scrap(box image.Rectangle) bool {
+	if s.drifts(box) {
+		return true
+	}
 	if box.Empty() || box.Dy() > 2*s.line() {
 		return false
 	}

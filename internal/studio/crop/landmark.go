@@ -70,9 +70,23 @@ func (s *scene) headings() []image.Rectangle {
 		lines := float64(box.Dy()) / float64(2*s.line())
 		size := min(math.Sqrt(lines), 1/(lines*lines)) // what is much taller than text is a picture, or several things
 		worth[box] = math.Pow(s.plainness(box), 4) * wordy * wordy * size * s.lettering(box) / (0.5 + astray)
+		if s.surfaceAt(box.Min).id != s.surfaceAt(box.Max.Sub(image.Pt(1, 1))).id || s.crossed(box) {
+			worth[box] /= 3
+		}
 	}
 	slices.SortStableFunc(boxes, func(a, b image.Rectangle) int { return cmp.Compare(worth[b], worth[a]) })
 	return boxes
+}
+
+// crossed reports whether a straight edge cuts a box in two, so that it holds several things, and perhaps a setting.
+func (s *scene) crossed(box image.Rectangle) bool {
+	for x := box.Min.X + 1; x < box.Max.X; x++ {
+		if s.ruledFor(image.Pt(x, box.Min.Y+2*cell), image.Pt(0, 1), box.Dy()-4*cell) && s.surfaceAt(image.Pt(x, centre(box).Y)).box.Dx() > 3*s.line() &&
+			s.surfaceAt(image.Pt(x, centre(box).Y)).id != s.surfaceAt(box.Min).id {
+			return true
+		}
+	}
+	return false
 }
 
 // plainness is the share of a box's top and bottom rows that is smooth and still.

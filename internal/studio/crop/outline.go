@@ -179,5 +179,8 @@ func (s *scene) framed(at image.Point) (best image.Rectangle) {
 			}
 		}
 	}
+	if min(best.Dx(), best.Dy()) >= 2*least { // it can spare its rim, where a mark of selection may blink
+		return best.Inset(3)
+	}
 	return best
 }

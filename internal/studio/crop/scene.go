@@ -92,6 +92,17 @@ func (s *scene) restless(box image.Rectangle) bool {
 	return changes >= 2
 }
 
+// drifts reports whether most of a box keeps changing.
+func (s *scene) drifts(box image.Rectangle) bool {
+	moved := 0
+	for i := range area(box) {
+		if s.moves(box.Min.X+i%box.Dx(), box.Min.Y+i/box.Dx()) {
+			moved++
+		}
+	}
+	return 2*moved > area(box) && s.restless(box)
+}
+
 func cut(frame *image.RGBA, box image.Rectangle) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rectangle{Max: box.Size()})
 	draw.Draw((*image.RGBA)(picture), picture.Rect, frame, box.Min, draw.Src) // opaque, so the bytes are the same
@@ -101,12 +112,9 @@ func cut(frame *image.RGBA, box image.Rectangle) *image.NRGBA {
 	return picture
 }
 
-// cutOut returns the box with all that animates erased, or nil if little or nearly all of it does.
+// cutOut returns the box with all that animates erased, or nil if nearly all of it does.
 // A colour that moves in many places is erased everywhere: it is scenery that has not moved yet.
 func (s *scene) cutOut(box image.Rectangle) *image.NRGBA {
-	if !s.restless(box) {
-		return nil
-	}
 	shade := func(p []uint8) int { return int(p[0]>>4)<<8 | int(p[1]>>4)<<4 | int(p[2]>>4) }
 	var all, moving [1 << 12]int
 	picture := cut(s.RGBA, box)
@@ -127,7 +135,7 @@ func (s *scene) cutOut(box image.Rectangle) *image.NRGBA {
 			kept++
 		}
 	}
-	if kept < area(box)/10 {
+	if kept < area(box)/50 {
 		return nil
 	}
 	return picture
