@@ -215,3 +215,16 @@ func TestCasesRecordedMidGameRunFromAColdStart(t *testing.T) {
 		}
 	}
 }
+
+func TestStartingACaseOverInTheStudio(t *testing.T) {
+	c := newCaller(t, bareDemo(t))
+	c.tap(1148, 660, "SelectHero")
+	c.do("remove-step", `{"step": 0}`)
+	c.do("relaunch", "{}")
+	// This input is again the first of its launch, and must not be offered the other's lines.
+	c.tap(250, 514, "ListMail")
+	state := c.await(func(s studio.State) bool { return len(s.Case.Steps) == 2 })
+	if !slices.Equal(state.Screens, []string{"start"}) || state.Case.At != "start" {
+		t.Errorf("the case is at %q, among the screens %q", state.Case.At, state.Screens)
+	}
+}

@@ -17,13 +17,22 @@ const sampleLines = 1000
 type ear struct {
 	*offer.Log
 	page *stream.Log
+	// Each launch has a feed of its own, whose marks count from base. That is set while no feed runs.
+	base, last event.Mark
 
 	mu     sync.Mutex
 	latest []string
 	deaf   map[string]string // why a source cannot be read
 }
 
+// own turns the current feed's latest mark into one that no other launch has.
+func (e *ear) own(mark event.Mark) event.Mark {
+	e.last = e.base + mark
+	return e.last
+}
+
 func (e *ear) Line(line event.Line) {
+	line.Mark += e.base
 	e.page.Add(line)
 	e.Add(line)
 	e.mu.Lock()

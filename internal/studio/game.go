@@ -84,13 +84,14 @@ func (s *session) launch(ctx context.Context) {
 	if err == nil {
 		err = s.Rig.Hook(ctx, suite.BeforeCycle)
 	}
+	s.ear.base = s.ear.last
 	g.feed = gamelog.Follow(st.Log, st.Secrets.Mask, &s.ear, s.Rig.Logs...)
 	var mark event.Mark
 	if err == nil {
 		mark, err = g.feed.Launching(ctx)
 	}
 	if err == nil {
-		s.ear.Launch(mark, time.Now())
+		s.ear.Launch(s.ear.own(mark), time.Now())
 		g.exit, err = s.Rig.Launch(ctx)
 	}
 	if err != nil {
@@ -214,6 +215,7 @@ func (s *session) give(ctx context.Context, in device.Input) (event.Mark, error)
 		g.player.Withdraw()
 		return 0, err
 	}
+	mark = s.ear.own(mark)
 	s.ear.Input(mark, time.Now())
 	_, err = g.player.Send(ctx, in)
 	g.recent, g.sampled = nil, time.Now().Add(unsettled-samplePace)

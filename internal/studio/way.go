@@ -65,12 +65,25 @@ func (w *way) extend(before scene, step draft.Step) {
 	}
 }
 
-// unfold restates the way without the screens that go with a draft that was never saved.
-func (w *way) unfold(d *draft.Draft, s *suite.Suite) {
-	for _, screen := range slices.Backward(d.Screens) {
-		if screen.Name == w.screen && !slices.ContainsFunc(s.Screens, func(known *suite.Screen) bool { return known.Name == screen.Name }) {
+// unfold restates the way without those of the screens that were never saved.
+func (w *way) unfold(s *suite.Suite, screens ...*draft.Screen) {
+	for _, screen := range slices.Backward(screens) {
+		if screen.Name == w.screen && !holds(s, screen) {
 			w.screen, w.look, w.trail = screen.From, nil, slices.Concat(screen.Steps, w.trail)
 		}
+	}
+}
+
+func holds(s *suite.Suite, screen *draft.Screen) bool {
+	return slices.ContainsFunc(s.Screens, func(known *suite.Screen) bool { return known.Name == screen.Name })
+}
+
+// dropOutset takes back the screen that was added for a first step that has since been removed.
+func (s *session) dropOutset() {
+	b := &s.book
+	if n := len(b.draft.Screens); n > 0 && b.draft.Screens[n-1] == b.outset && !holds(s.folder.Suite, b.outset) {
+		b.way.unfold(s.folder.Suite, b.outset)
+		b.draft.Screens, b.draft.At = b.draft.Screens[:n-1], ""
 	}
 }
 
@@ -106,6 +119,7 @@ func (s *session) open(sc scene, sign *draft.Target) {
 			s.state.Recording, b.aside = false, "Recording is off, as "+err.Error()+"."
 			return
 		}
+		b.outset = b.draft.Screens[len(b.draft.Screens)-1]
 	}
 	b.draft.At = b.way.screen
 }
