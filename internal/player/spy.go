@@ -27,3 +27,10 @@ func (p *Player) seek(ctx context.Context, t *suite.Target, g gaze) match {
 	}
 	return m
 }
+
+// Preview tells the spy how a target stands in a fresh frame.
+func (p *Player) Preview(ctx context.Context, t *suite.Target) {
+	if t.VisibleWith(p.chart.locator != nil) && p.Peek(ctx) {
+		p.seek(ctx, t, gaze{})
+	}
+}

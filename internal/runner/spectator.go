@@ -69,6 +69,9 @@ func (t *turn) announce(ctx context.Context, step suite.Step) error {
 		}
 	}()
 	for t.running() {
+		for target := range watchedBy([]suite.Step{step}) {
+			t.player.Preview(ctx, target)
+		}
 		if err := t.wait(held, time.Second); errors.Is(err, errResumed) {
 			return nil
 		} else if err != nil {

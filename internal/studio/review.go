@@ -86,7 +86,7 @@ func (s *session) recrop(ctx context.Context, body reviewBody) error {
 func (s *session) reviewPicture(w http.ResponseWriter, r *http.Request) {
 	var file *os.File
 	err := s.atBench(r.PathValue("run"), func(n *review.Night) (err error) {
-		file, err = n.Picture(r.PathValue("key"), review.Side(r.PathValue("side")))
+		file, err = n.Picture(s.suite(), r.PathValue("key"), review.Side(r.PathValue("side")))
 		return err
 	})
 	if err != nil {

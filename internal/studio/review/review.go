@@ -19,6 +19,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/record"
 	"midwatch/internal/snapshot"
+	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
 )
@@ -198,7 +199,7 @@ func (n *Night) Recrop(key string, cut func(target string, frame *image.RGBA) er
 	if err != nil {
 		return err
 	}
-	file, err := n.Picture(key, Seen)
+	file, err := os.OpenInRoot(n.dir, m.picture)
 	if err != nil {
 		return fmt.Errorf("its frame was not kept (%w); run the case again", err)
 	}
@@ -216,7 +217,7 @@ func (n *Night) Recrop(key string, cut func(target string, frame *image.RGBA) er
 // A Side is one of an item's pictures.
 type Side string
 
-// The sides. A miss has only the first.
+// The sides. The reference of a miss is its target's picture.
 const (
 	Seen      Side = "seen"
 	Marked    Side = "marked" // as seen, with what differs marked if anything is
@@ -224,15 +225,17 @@ const (
 )
 
 // Picture opens a PNG file, which lies inside the run's folder or the suite's.
-func (n *Night) Picture(key string, side Side) (*os.File, error) {
+func (n *Night) Picture(s *suite.Suite, key string, side Side) (*os.File, error) {
 	dir, name := n.dir, ""
 	if c, err := n.change(key); err == nil {
 		name = map[Side]string{Seen: c.shown.Picture, Marked: cmp.Or(c.shown.Marked, c.shown.Picture), Reference: n.shelf.Picture(c.shown)}[side]
 		if side == Reference {
 			dir = n.shelf.Suite
 		}
-	} else if m, err := n.miss(key); err == nil && side == Seen {
+	} else if m, err := n.miss(key); err == nil && side != Reference {
 		name = m.picture
+	} else if t := s.Targets()[m.Target]; err == nil && t != nil && len(t.Images) > 0 {
+		dir, name = s.Dir, t.Images[0].Path
 	}
 	if path.Ext(name) != ".png" {
 		return nil, fs.ErrNotExist

@@ -10,6 +10,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/studio/review"
+	"midwatch/internal/suite"
 )
 
 const missed = "Target big bag was not found in 10s: nothing resembles it."
@@ -42,7 +43,7 @@ func TestAMissShowsTheFrameThatLackedItsTarget(t *testing.T) {
 	if len(all) != 1 || all[0].Target != "big bag" || all[0].Count != 3 || !slices.Equal(all[0].Cases, []string{"a", "b"}) {
 		t.Fatalf("got %+v", all)
 	}
-	file, err := night.Picture(all[0].Key, review.Seen)
+	file, err := night.Picture(&suite.Suite{}, all[0].Key, review.Seen)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +63,7 @@ func TestNoPictureComesFromOutsideTheRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if file, err := night.Picture(night.State().Misses[0].Key, review.Seen); err == nil {
+	if file, err := night.Picture(&suite.Suite{}, night.State().Misses[0].Key, review.Seen); err == nil {
 		t.Error("it opened", file.Name())
 	}
 }

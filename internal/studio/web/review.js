@@ -22,38 +22,26 @@
     const give = name => () => studio.send(name, {run, key: c.key});
     return el("article", {className: "card change"},
       el("h3", {}, `${c.case} / ${c.name} `, stamp(c.decision)), el("p", {}, c.said),
-      el("div", {className: "pair"},
-        c.referenced && figure(address(run, c.key, "reference"), "Reference"),
-        c.kept ? figure(address(run, c.key, "marked"), "That night") : unkept()),
       c.decision !== "accepted" && el("div", {className: "line"},
         button("Accept as the reference", give("approve"), {className: "approve", disabled: !c.kept}),
-        button("Reject", give("reject"), {className: "reject", disabled: c.decision === "rejected"})));
+        button("Reject", give("reject"), {className: "reject", disabled: c.decision === "rejected"})),
+      el("div", {className: "pair"},
+        c.referenced && figure(address(run, c.key, "reference"), "Reference"),
+        c.kept ? figure(address(run, c.key, "marked"), "In that run") : unkept()));
   }
 
   function miss(run, m) {
     const picture = el("img", {src: address(run, m.key, "seen"), alt: "The frame that lacked it", draggable: false, loading: "lazy"});
     const frame = el("div", {className: "framed croppable"}, picture);
-    let from = null, box = null;
+    const sought = el("span", {className: "line sought"}, "Its picture is",
+      el("img", {src: address(run, m.key, "reference") + "&at=" + Date.now(), alt: "", onerror: () => sought.remove()}));
+    let box = null;
     const save = button("Save this crop", () => studio.send("recrop", {run, key: m.key, box}), {className: "recrop", disabled: true});
-    const size = () => ({width: picture.naturalWidth, height: picture.naturalHeight});
-    frame.onpointerdown = event => {
-      if (event.button || !picture.naturalWidth) return;
-      from = studio.pointAt(event, picture, size());
-      frame.setPointerCapture(event.pointerId);
-    };
-    frame.onpointermove = event => {
-      if (!from) return;
-      const to = studio.pointAt(event, picture, size());
-      box = {x: Math.min(from.x, to.x), y: Math.min(from.y, to.y), w: Math.abs(from.x - to.x) + 1, h: Math.abs(from.y - to.y) + 1};
-      picture.nextSibling?.remove();
-      frame.append(studio.outline({...box, label: m.target, tone: "EVIDENCE"}, size()));
-      save.disabled = false;
-    };
-    frame.onlostpointercapture = () => { from = null; };
+    studio.dragBox(frame, m.target, drawn => { box = drawn; save.disabled = false; });
     return el("article", {className: "card miss"},
       el("h3", {}, `Target ${m.target} `, stamp(m.decision)),
       el("p", {}, `Not found ${m.count === 1 ? "once" : m.count + " times"}, in ${m.cases.join(", ")}. `, el("span", {className: "dim"}, m.detail)),
-      m.kept ? [frame, el("div", {className: "line"}, save, el("span", {className: "dim"}, "If it is there with a new look, drag a box round it."))] : unkept());
+      m.kept ? [el("div", {className: "line"}, save, el("span", {}, "If it is there with a new look, drag a box round it."), sought), frame] : unkept());
   }
 
   studio.onState(({review}) => {

@@ -10,7 +10,7 @@
   const stop = button("Stop", () => studio.send("stop"), {id: "trial-stop"});
   const status = el("div", {id: "trial-status", role: "status"}), list = el("ol", {id: "trial-steps"}), seen = el("div", {id: "trial-seen"});
   section.className = "card";
-  section.append(el("div", {className: "line"}, el("h2", {className: "spring"}, "Try it"), run, stepThrough, next, rest, stop), status, seen, list);
+  section.append(el("div", {className: "line"}, el("h2", {className: "spring"}, "Try it"), run, stepThrough, next, rest, stop), status, list, seen);
   let shown = "", pictured = "", chosen = null;
 
   const boxesOf = look => (look?.boxes ?? []).map(([x, y, w, h], i) => ({
@@ -25,8 +25,9 @@
     const doing = {running: last ? `Running ${trial.case}…` : "Launching the game…", paused: last && `Paused ahead of: ${words(last)}`, stopping: "Stopping…"}[trial.status];
     return [
       doing && el("p", {}, doing),
-      ...trial.results.map(r => el("p", {className: "result"}, el("b", {className: "tag loud " + r.verdict}, r.verdict), ` ${r.case}: `, r.detail)),
       ...trial.problems.map(problem => el("p", {className: "result"}, el("b", {className: "tag loud FAIL"}, "FAULT"), " ", problem)),
+      // The case's own verdict comes first, lest a PASS of one before it be taken for that.
+      ...trial.results.toReversed().map(r => el("p", {className: "result"}, el("b", {className: "tag loud " + r.verdict}, r.verdict), ` ${r.case}: `, r.detail)),
       trial.stepped && !doing && el("p", {className: "dim"}, "The game went on during the pauses. Press Run to see the case at a night's pace."),
     ].filter(Boolean);
   }
@@ -34,7 +35,7 @@
   function row(trial, step) {
     const part = step.part !== "case" ? step.part : step.case !== trial.case && step.case;
     const look = step.look && el("span", {className: step.look.found ? "dim" : "missed"}, " " + step.look.said);
-    const choose = () => { chosen = {id: trial.id, n: step.n}; picture(trial); };
+    const choose = () => { chosen = {id: trial.id, n: step.n}; picture(trial); seen.querySelector("img").onload = () => seen.scrollIntoView({block: "nearest"}); };
     return el("li", {title: step.place}, part && el("span", {className: "dim"}, part + ": "),
       step.pictured ? button(words(step), choose, {className: "link", title: "Show the frame that it saw"}) : words(step), look);
   }
@@ -67,7 +68,7 @@
     list.replaceChildren(...trial.steps.map(step => row(trial, step)));
     if (live) list.scrollTop = list.scrollHeight;
     // A match stays drawn while its step's expects are waited for.
-    studio.draw("trial", live && !paused ? boxesOf(trial.steps.findLast(step => step.look || step.verb !== "expect")?.look) : []);
+    studio.draw("trial", live ? boxesOf(trial.steps.findLast(step => step.look || step.verb !== "expect")?.look) : []);
     picture(trial);
   });
 })();
