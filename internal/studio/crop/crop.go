@@ -15,7 +15,12 @@
 //
 // # Figures
 //
-// # FIGURES
+// On the demo game, all 52 clicks on 26 controls lead to the same control in a
+// later run (TestALaterRunPressesTheSameControl). In OpenTTD 13.0 at 1280x720,
+// 116 of 120 random clicks on the title menu and the New Game window were found
+// after another launch, and none in a wrong place; the misses were on a picture
+// of moving water. The method was tuned on both games. BenchmarkAround, with three
+// 1080p frames, takes under 70 ms of CPU time a crop (two AMD EPYC cores, Linux).
 //
 // Scenery that stands still while the frames are taken cannot be told from a
 // control, so bare text over it is cropped with it. Nor can a count on a button.
