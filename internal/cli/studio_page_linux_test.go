@@ -178,7 +178,7 @@ func TestACaseRecordedByClicksAlonePasses(t *testing.T) {
 	a.await(`document.documentElement.scrollHeight <= innerHeight && document.documentElement.scrollWidth <= innerWidth`)
 	a.photograph("saved")
 	a.press("Run")
-	a.await(`$("#trial").innerText.includes("PASS")`)
+	a.await(`$("#trial").innerText.includes("PASS") && $("#next").innerText.startsWith("The case passed")`)
 	a.photograph("passed")
 	a.quit()
 

@@ -22,30 +22,39 @@ studio.ask = (title, content, actions) => {
   dialog.showModal();
 };
 
-// still copies a canvas or a loaded image, for a box to be dragged on. Its box is null until there is one.
-studio.still = (source, box = null) => {
-  const size = {width: source.width, height: source.height};
-  const canvas = studio.el("canvas", size), still = {element: studio.el("div", {className: "still"}), box};
-  const show = shown => still.element.replaceChildren(canvas, shown ? studio.outline(shown, size) : "");
+// dragBox lets a box be dragged on the picture that ends a frame. It outlines the box, and gives it to onBox.
+studio.dragBox = (frame, label, onBox, box) => {
+  const picture = frame.lastChild, size = () => ({width: picture.naturalWidth ?? picture.width, height: picture.naturalHeight ?? picture.height});
   let from = null;
+  function show(shown) {
+    picture.nextSibling?.remove();
+    if (shown) frame.append(studio.outline({...shown, label}, size()));
+  }
   function dragged(event) {
-    const to = studio.pointAt(event, canvas, size);
+    const to = studio.pointAt(event, picture, size());
     return {x: Math.min(from.x, to.x), y: Math.min(from.y, to.y), w: Math.abs(to.x - from.x) + 1, h: Math.abs(to.y - from.y) + 1};
   }
-  Object.assign(still.element, {
-    onpointerdown(event) {
-      from = studio.pointAt(event, canvas, size);
-      still.element.setPointerCapture(event.pointerId);
-    },
-    onpointermove(event) { if (from) show(dragged(event)); },
-    onpointerup(event) {
-      const drawn = from && dragged(event);
-      if (drawn?.w > 3 && drawn.h > 3) still.box = drawn; // Less is a slip of the hand.
-    },
-    onlostpointercapture() { from = null; show(still.box); },
-  });
-  canvas.getContext("2d").drawImage(source, 0, 0);
+  frame.onpointerdown = event => {
+    if (event.button || !size().width) return;
+    from = studio.pointAt(event, picture, size());
+    frame.setPointerCapture(event.pointerId);
+  };
+  frame.onpointermove = event => { if (from) show(dragged(event)); };
+  frame.onpointerup = event => {
+    const drawn = from && dragged(event);
+    if (drawn?.w > 3 && drawn.h > 3) onBox(box = drawn); // Less is a slip of the hand.
+    from = null;
+  };
+  frame.onlostpointercapture = () => { from = null; show(box); };
   show(box);
+};
+
+// still copies a canvas or a loaded image, for a box to be dragged on. Its box is null until there is one.
+studio.still = (source, box = null) => {
+  const canvas = studio.el("canvas", {width: source.width, height: source.height});
+  const still = {element: studio.el("div", {className: "still"}, canvas), box};
+  canvas.getContext("2d").drawImage(source, 0, 0);
+  studio.dragBox(still.element, "", drawn => { still.box = drawn; }, box);
   return still;
 };
 

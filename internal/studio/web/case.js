@@ -5,12 +5,17 @@ addEventListener("DOMContentLoaded", () => {
   const statuses = {launching: ["Starting", "SKIP"], running: ["Game running", "PASS"], lent: ["Running the case", "EVIDENCE"], ended: ["Game ended", "FAIL"]};
   const unsaved = () => studio.state?.case.steps.length > 0 && !studio.state.case.saved;
   let lastError = "", lastCases = "";
+  let outdated = null; // the trial that the case has changed since
 
-  function next({game, recording, conflict, case: {steps, title, saved}}) {
+  function next({game, recording, conflict, trial, case: {id, steps, title, saved}}) {
+    const verdict = trial?.results.find(result => result.case == id)?.verdict;
     if (game.status == "launching") return "The game is starting…";
+    if (trial?.status == "paused") return "The case is paused. Press “Next step” to go on.";
     if (game.status == "lent") return "midwatch is playing the case. Watch what it finds on the screen.";
     if (game.status == "ended") return `${game.detail || "The game has ended."}\nPress “Restart the game” to go on. Your steps are kept.`;
     if (conflict) return "A file of the suite was changed elsewhere. Press “Read the changed files”, then save again. Your steps are kept.";
+    if (saved && verdict == "PASS" && trial.id != outdated) return "The case passed, and is part of the suite. Press “New case” to record another.";
+    if (saved && verdict && trial.id != outdated) return `The case gave ${verdict}, and “Try it” says why. Adjust or remove the step at fault, and run it again.`;
     if (!recording) return "Recording is off, so you can play without adding steps. Tick “Record” to go on with the case.";
     if (!steps.length) return "Click the game as a player would. Each click becomes a step of the case.";
     if (saved) return "The case is saved. Press “Run” to try it, or “New case” to record another.";
@@ -27,6 +32,7 @@ addEventListener("DOMContentLoaded", () => {
   }
 
   studio.onState(state => {
+    if (unsaved()) outdated = state.trial?.id;
     const {game, case: current} = state, [status, tone] = statuses[game.status], sentence = next(state);
     document.title = `${state.suite} · midwatch studio`;
     byId("suite").textContent = state.suite;
