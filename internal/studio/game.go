@@ -32,8 +32,9 @@ type game struct {
 	player  *player.Player // nil if no game runs
 	feed    *gamelog.Feed
 	exit    <-chan event.Exit
-	recent  []*image.RGBA // since the last input, oldest first; they are never changed
-	sampled time.Time     // the next frame is kept samplePace after it
+	recent  []*image.RGBA   // since the last input, oldest first; they are never changed
+	seen    []*suite.Screen // the one that showed as the game settled after an input, if any
+	sampled time.Time       // the next frame is kept samplePace after it
 }
 
 // drive owns the rig until the context ends.
@@ -129,7 +130,13 @@ func (s *session) watch(ctx context.Context) {
 	if err := g.player.Glance(ctx); err != nil {
 		detail = event.Sentence("the screen cannot be captured: " + err.Error())
 	} else if time.Since(g.sampled) >= samplePace {
-		g.sample()
+		filling := len(g.recent) == samples-1
+		if g.sample(); filling {
+			st := s.suite()
+			looking, cancel := context.WithTimeout(ctx, st.Limits.React)
+			g.seen = s.showing(looking, st.Screens)
+			cancel()
+		}
 	}
 	s.mu.Lock()
 	shown := s.state.Game
@@ -158,7 +165,7 @@ type scene struct {
 	frames   []*image.RGBA // oldest first; at least one
 	layout   device.Layout // empty without a bridge
 	viewport image.Rectangle
-	screen   string // the suite's screen that shows, if one does and it was looked for
+	screen   string // the suite's screen that shows, if one is known to
 }
 
 func (sc scene) frame() *image.RGBA { return sc.frames[len(sc.frames)-1] }
@@ -189,14 +196,26 @@ func (s *session) survey(ctx context.Context) (scene, error) {
 			}
 		}
 	}
-	// A screen may show through those that lie beyond it, which are written later.
-	for _, screen := range slices.Backward(st.Screens) {
-		if placing && screen.See.VisibleWith(s.Rig.Locator != nil) && g.player.Shows(ctx, screen.See) {
-			sc.screen = screen.Name
-			break
-		}
+	// A search for every screen would delay the input, so only a case's first one waits for that.
+	candidates := g.seen
+	if placing {
+		candidates = st.Screens
+	}
+	if shown := s.showing(ctx, candidates); shown != nil {
+		sc.screen = shown[0].Name
 	}
 	return sc, nil
+}
+
+// showing returns one of the screens that the latest frame shows, or none. A
+// screen may show through those that lie beyond it, which are written later.
+func (s *session) showing(ctx context.Context, screens []*suite.Screen) []*suite.Screen {
+	for i, screen := range slices.Backward(screens) {
+		if screen.See.VisibleWith(s.Rig.Locator != nil) && s.game.player.Shows(ctx, screen.See) {
+			return screens[i : i+1]
+		}
+	}
+	return nil
 }
 
 // give sends an input in a window of its own, as a run does.
