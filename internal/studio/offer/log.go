@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -35,6 +36,7 @@ type Log struct {
 	windows []*window // by mark
 	kinds   map[kindKey]*kind
 	older   map[kindKey]*kind
+	shapes  map[string]string // patterns, by shapeOf
 }
 
 // A window lasts from an input or a launch to the next.
@@ -93,7 +95,7 @@ func (l *Log) SetRules(rules gamelog.Rules) {
 	l.kinds, l.older = map[kindKey]*kind{}, nil
 	for _, k := range known {
 		k.sample = rules.Classify(k.sample)
-		if key := keyOf(k.sample); l.kinds[key] == nil || k.repeats > l.kinds[key].repeats {
+		if key := l.keyOf(k.sample); l.kinds[key] == nil || k.repeats > l.kinds[key].repeats {
 			l.kinds[key] = k
 		}
 	}
@@ -152,11 +154,35 @@ func (l *Log) windowOf(mark event.Mark) *window {
 	return nil
 }
 
-func keyOf(line event.Line) kindKey { return kindKey{whole(line.Shown), line.RPC, line.State} }
+// keyOf spares a flood the cost of [whole]: lines of one shape share a pattern that holds no digit.
+func (l *Log) keyOf(line event.Line) kindKey {
+	shape := shapeOf(line.Shown)
+	pattern, ok := l.shapes[shape]
+	if !ok {
+		if pattern = whole(line.Shown); !strings.ContainsAny(pattern, "0123456789") {
+			if l.shapes == nil || len(l.shapes) >= mostKinds {
+				l.shapes = map[string]string{}
+			}
+			l.shapes[shape] = pattern
+		}
+	}
+	return kindKey{pattern, line.RPC, line.State}
+}
+
+// shapeOf makes all digits alike, but for a leading zero, which may tell of hexadecimal.
+func shapeOf(text string) string {
+	shape := []byte(text)
+	for i, c := range shape {
+		if c > '0' && c <= '9' || c == '0' && i > 0 && isWord(text[i-1]) {
+			shape[i] = '1'
+		}
+	}
+	return string(shape)
+}
 
 // kindOf forgets the kinds that have not shown for long, if there are too many.
 func (l *Log) kindOf(line event.Line) *kind {
-	key := keyOf(line)
+	key := l.keyOf(line)
 	k := l.kinds[key]
 	if k != nil {
 		return k
