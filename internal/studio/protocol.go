@@ -1,6 +1,11 @@
 package studio
 
-import "image"
+import (
+	"image"
+
+	"midwatch/internal/studio/review"
+	"midwatch/internal/studio/trial"
+)
 
 // State is all that the page shows but the screen and the log. It is sent whole
 // whenever it changes. Its lists are never null.
@@ -19,6 +24,9 @@ type State struct {
 	Conflict bool `json:"conflict"`
 	// Error is the last fault that no request was there to hear of.
 	Error string `json:"error"`
+	// Trial and Review are null until there is one.
+	Trial  *trial.State  `json:"trial"`
+	Review *review.State `json:"review"`
 }
 
 // A CaseRow names a case of the suite.
