@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"midwatch/internal/device"
+	"midwatch/internal/player"
 	"midwatch/internal/studio/draft"
 )
 
@@ -20,6 +21,9 @@ const (
 	mostNotches  = 50
 	longestText  = 1000
 )
+
+// headStart is how long cropping leaves the processor to the showing of an input's result.
+const headStart = 100 * time.Millisecond
 
 // span rounds a gesture's length to a figure that a person would write.
 func span(ms int) time.Duration {
@@ -89,7 +93,9 @@ func (s *session) play(ctx context.Context, in device.Input, step draft.Step, po
 			return err
 		}
 		s.change(func() { s.book.pending++ })
+		shown := time.Now().Add(headStart)
 		s.later(func() {
+			_ = player.Pause(ctx, shown) // when the studio is closing, it only ends sooner
 			if len(points) > 0 {
 				step.Target = t.aim(points[0])
 			}

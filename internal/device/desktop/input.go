@@ -14,8 +14,8 @@ import (
 const (
 	// settle lets a game see the pointer arrive before it sees the press.
 	settle = 10 * time.Millisecond
-	// briskPress is two frames at 60 a second.
-	briskPress = 34 * time.Millisecond
+	// briskPress is more than a frame at 60 a second.
+	briskPress = 20 * time.Millisecond
 	// glide is the time between a swipe's moves: that of an ordinary mouse.
 	glide = 8 * time.Millisecond
 	// beat is the time between typed characters, and between a wheel's notches.
@@ -150,7 +150,7 @@ func (d *Device) hold(ctx context.Context, length time.Duration) error {
 	return d.pause(ctx, length)
 }
 
-// holdBriefly waits until the game has taken the press and had frames to see it in.
+// holdBriefly waits until the game has taken the press and had a frame to see it in.
 // A game that does not answer in time gets the whole of [Press].
 func (d *Device) holdBriefly(ctx context.Context) error {
 	if err := d.conn.sync(ctx); err != nil {
