@@ -88,7 +88,7 @@ func TestReviewingANightInTheStudio(t *testing.T) {
 
 	a.press("Review")
 	a.reads("#review-status", "3 of 3")
-	a.await(`$(".croppable img")?.naturalWidth && $(".sought img").naturalWidth == 96`)
+	a.await(`$(".croppable img")?.offsetWidth > 500 && $(".sought img").offsetWidth == 96 && $$(".miss img").every(picture => picture.complete)`)
 	recrop := func(box image.Rectangle) {
 		shown := awaited[[3]float64](a, `(box => [box.x, box.y, box.width / 1280])($(".croppable img").getBoundingClientRect())`)
 		mouse := func(event input.DispatchMouseEventType, p image.Point) chromedp.Action[chromedp.Void] {
@@ -98,13 +98,14 @@ func TestReviewingANightInTheStudio(t *testing.T) {
 		a.photograph("recrop")
 		a.press("Save this crop")
 	}
-	recrop(image.Rect(1200, 20, 1203, 23))
+	recrop(image.Rect(1000, 200, 1100, 260)) // bare background
 	a.await(`!$("#problem").hidden`)
 	recrop(puppet.Box("bag"))
 	a.reads(".miss h3", "re-cropped")
 	a.press("Reject")
 	a.reads(".change:last-child h3", "rejected")
 	a.await(`$$(".change:last-child img").filter(picture => picture.naturalWidth).length == 2`)
+	a.await(`$("#review-items").scrollTop > 0`)
 	a.photograph("rejected")
 	a.do(chromedp.Click(chromedp.CSS(".change .approve")))
 	a.reads("#review-status", "0 of 3")

@@ -55,8 +55,16 @@
       const id = JSON.stringify([run, item, version]);
       return [id, cards.get(id) ?? make(run, item)];
     });
-    if (wanted.length === cards.size && wanted.every(([id]) => cards.has(id))) return;
     cards = new Map(wanted);
-    items.replaceChildren(...cards.values());
+    // Only what changed is replaced, so that the list keeps its place.
+    wanted.forEach(([, card], i) => {
+      const old = items.children[i];
+      if (!old) items.append(card);
+      else if (old !== card) {
+        card.style.minHeight = old.offsetHeight + "px"; // until its pictures have come
+        old.replaceWith(card);
+      }
+    });
+    while (items.children.length > wanted.length) items.lastChild.remove();
   });
 })();

@@ -10,7 +10,7 @@
   const stop = button("Stop", () => studio.send("stop"), {id: "trial-stop"});
   const status = el("div", {id: "trial-status", role: "status"}), list = el("ol", {id: "trial-steps"}), seen = el("div", {id: "trial-seen"});
   section.className = "card";
-  section.append(el("div", {className: "line"}, el("h2", {className: "spring"}, "Try it"), run, stepThrough, next, rest, stop), status, list, seen);
+  section.append(el("div", {className: "line"}, el("h2", {className: "spring"}, "Try it"), run, stepThrough, next, rest, stop), status, seen, list);
   let shown = "", pictured = "", chosen = null;
 
   const boxesOf = look => (look?.boxes ?? []).map(([x, y, w, h], i) => ({
@@ -35,7 +35,7 @@
   function row(trial, step) {
     const part = step.part !== "case" ? step.part : step.case !== trial.case && step.case;
     const look = step.look && el("span", {className: step.look.found ? "dim" : "missed"}, " " + step.look.said);
-    const choose = () => { chosen = {id: trial.id, n: step.n}; picture(trial); seen.querySelector("img").onload = () => seen.scrollIntoView({block: "nearest"}); };
+    const choose = () => { chosen = {id: trial.id, n: step.n}; picture(trial); };
     return el("li", {title: step.place}, part && el("span", {className: "dim"}, part + ": "),
       step.pictured ? button(words(step), choose, {className: "link", title: "Show the frame that it saw"}) : words(step), look);
   }
@@ -47,9 +47,11 @@
     if (path === pictured) return;
     pictured = path;
     if (!step) return seen.replaceChildren();
+    const onload = () => seen.scrollIntoView({block: "nearest"});
     const [width, height] = step.look.size;
     seen.replaceChildren(el("figure", {},
-      el("div", {className: "framed"}, el("img", {src: studio.url(path), alt: "The frame that the step saw"}), boxesOf(step.look).map(box => studio.outline(box, {width, height}))),
+      el("div", {className: "framed"}, el("img", {src: studio.url(path), alt: "The frame that the step saw", onload}),
+        boxesOf(step.look).map(box => studio.outline(box, {width, height}))),
       el("figcaption", {}, `${step.look.target}: ${step.look.said}`)));
   }
 
