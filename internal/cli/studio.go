@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -81,6 +79,8 @@ func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 		}
 		return run, files.Dir, nil
 	}
+	forget := func() {}
+	defer func() { forget() }()
 	err = studio.Serve(ctx, studio.Config{Rig: r, Platform: order.Platform, Load: load, LatestRun: latest}, int(f.port), func(address string) {
 		if f.json {
 			warn(report.WriteJSON(cmd.OutOrStdout(), map[string]string{"address": address}))
@@ -88,7 +88,7 @@ func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 			_, _ = fmt.Fprintf(cmd.OutOrStdout(), "The studio is at %s\nCtrl-C ends it, and the game.\n", address)
 		}
 		if !f.noOpen {
-			go func() { warn(browse(ctx, address)) }()
+			forget = browse(ctx, address, warn)
 		}
 	})
 	closing, cancel := errand(ctx)
@@ -96,21 +96,6 @@ func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 	if err = errors.Join(err, r.Close(closing)); err != nil {
 		warn(err)
 		return statusFailed
-	}
-	return nil
-}
-
-// browse shows an address in the user's browser, which outlives the command.
-func browse(ctx context.Context, address string) error {
-	opener := []string{"xdg-open", address}
-	switch runtime.GOOS {
-	case "darwin":
-		opener = []string{"open", address}
-	case "windows":
-		opener = []string{"rundll32", "url.dll,FileProtocolHandler", address}
-	}
-	if err := exec.CommandContext(context.WithoutCancel(ctx), opener[0], opener[1:]...).Run(); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("no browser opened (%w): open the address yourself", err)
 	}
 	return nil
 }

@@ -30,7 +30,11 @@ type caller struct {
 
 func newCaller(t *testing.T, dir string, args ...string) caller {
 	t.Helper()
-	c := prepare(t, dir, nil, append([]string{"studio", "--no-open"}, args...)...)
+	return callerOf(t, prepare(t, dir, nil, append([]string{"studio", "--no-open"}, args...)...))
+}
+
+func callerOf(t *testing.T, c *call) caller {
+	t.Helper()
 	c.cmd.Stdout = nil
 	out, err := c.cmd.StdoutPipe()
 	if err != nil {
@@ -124,9 +128,10 @@ func (c caller) tap(x, y int, anchor string) {
 	c.do("tap", fmt.Sprintf(`{"x": %d, "y": %d}`, x, y))
 	state := c.await(func(s studio.State) bool {
 		steps := s.Case.Steps
-		return len(steps) > 0 && len(steps[len(steps)-1].Offers) > 0 && steps[len(steps)-1].Offers[0].Text == anchor
+		return len(steps) > 0 && len(steps[len(steps)-1].Offers) > 0 && strings.Contains(steps[len(steps)-1].Offers[0].Text, anchor)
 	})
-	c.do("accept", fmt.Sprintf(`{"step": %d, "text": %q}`, len(state.Case.Steps)-1, anchor))
+	last := len(state.Case.Steps) - 1
+	c.do("accept", fmt.Sprintf(`{"step": %d, "key": %q}`, last, state.Case.Steps[last].Offers[0].Key))
 }
 
 func TestTheStudioAnswersOnlyItsOwnPage(t *testing.T) {

@@ -21,6 +21,8 @@ type game struct {
 	acted  time.Time       // when the game's time began to count for the last input; zero before one
 	opened time.Time       // when that input's window did
 	tap    tap
+	exit   <-chan event.Exit
+	left   chan struct{} // closed to stop waiting for the exit
 }
 
 // running reports whether there is a game to play.
@@ -50,11 +52,15 @@ func (c *cycle) launch(ctx context.Context) *verdict.Finding {
 		c.falseStarts++
 		return c.failedLaunch(ctx, err)
 	}
-	ended := make(chan struct{})
-	c.game = game{ended: ended}
+	ended, left := make(chan struct{}), make(chan struct{})
+	c.game = game{ended: ended, exit: exit, left: left}
 	go func() {
 		defer close(ended)
-		c.hearExit(ctx, <-exit)
+		select {
+		case how := <-exit:
+			c.hearExit(ctx, how)
+		case <-left:
+		}
 	}()
 	c.player.Greet(bounded)
 	return nil
@@ -144,6 +150,18 @@ func (c *cycle) casualty(ctx context.Context, f *verdict.Finding, began time.Tim
 	c.marred = true
 	c.trouble("", f, began)
 	c.climb(event.Relaunch)
+}
+
+// leave is the run's last stop, which spares a game that has an heir.
+func (c *cycle) leave(ctx context.Context) {
+	if c.Heir != nil && c.running() {
+		close(c.game.left)
+		if <-c.game.ended; c.running() {
+			c.Heir(c.game.exit)
+			c.game.ended = nil
+		}
+	}
+	c.stop(ctx)
 }
 
 // stop ends the game, and records a crash that no case has answered for.

@@ -49,6 +49,8 @@ type Config struct {
 	Stepping func(caseID string, step suite.Step)
 	// Spectator, unless nil, follows the run.
 	Spectator Spectator
+	// Heir, unless nil, is handed a game that the last cycle kept, which is then left running.
+	Heir func(exit <-chan event.Exit)
 	// Resumed is the run so far, with all its cycles closed, if this goes on with one.
 	Resumed *event.Run
 	// NoRecovery turns off repeated taps, popups, the ladder and repair: a
@@ -79,8 +81,8 @@ type runner struct {
 }
 
 // Run plays the plan to its end, or until the context ends, and leaves no game
-// running. What the game or the rig did wrong is in the events; the error is
-// the sink's alone.
+// running but an heir's. What the game or the rig did wrong is in the events;
+// the error is the sink's alone.
 func Run(ctx context.Context, c Config) error {
 	c.Suite = new(*c.Suite) // its limits change from case to case
 	r := &runner{Config: c, debut: debutOf(c.Resumed), atlas: newAtlas()}
@@ -141,7 +143,7 @@ func (r *runner) cycles(ctx context.Context, first int) string {
 	var last *cycle
 	defer func() {
 		if last != nil {
-			last.stop(ctx) // it may have kept the game
+			last.leave(ctx) // it may have kept the game
 		}
 	}()
 	abandoned := 0

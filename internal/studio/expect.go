@@ -4,7 +4,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
 
 	"midwatch/internal/event"
 	"midwatch/internal/studio/draft"
@@ -19,13 +18,24 @@ func (b *book) unproven(i int) bool {
 	return b.takes[i].frames != nil && (i+1 == len(b.takes) || b.draft.Steps[i+1].Verb != draft.Expect)
 }
 
-// reoffer brings the offers up to date with the log.
-func (s *session) reoffer() {
-	for _, t := range s.book.takes {
+// reoffer brings the offers of some takes up to date with the log.
+func (s *session) reoffer(takes ...*take) {
+	for _, t := range takes {
 		if t.frames != nil {
 			t.offers = s.ear.Offers(t.mark)
 		}
 	}
+}
+
+// freshen reoffers for the latest input and one other in turn, so that its cost does not grow with the case.
+func (s *session) freshen() {
+	b := &s.book
+	inputs := slices.DeleteFunc(slices.Clone(b.takes), func(t *take) bool { return t.frames == nil })
+	if earlier := len(inputs) - 1; earlier > 0 {
+		b.turn = (b.turn + 1) % earlier
+		inputs = []*take{inputs[b.turn], inputs[earlier]}
+	}
+	s.reoffer(inputs...)
 }
 
 func (s *session) accept(body acceptBody) error {
@@ -33,24 +43,16 @@ func (s *session) accept(body acceptBody) error {
 	if err := b.has(body.Step); err != nil {
 		return err
 	}
-	offers, i := b.takes[body.Step].offers, body.Offer
-	if body.Text != "" {
-		i = slices.IndexFunc(offers, func(o offer.Offer) bool { return anchorOf(o.Anchor).Value == body.Text })
-	}
-	if !b.unproven(body.Step) || i < 0 || i >= len(offers) {
+	s.reoffer(b.takes[body.Step])
+	offers := b.takes[body.Step].offers
+	i := slices.IndexFunc(offers, func(o offer.Offer) bool { return o.Text == body.Key })
+	if !b.unproven(body.Step) || i < 0 {
 		return errors.New("that line is no longer offered: choose another, or pick one from the log")
 	}
 	s.christen(body.Step, offers[i].Anchor)
 	b.expect(body.Step, offers[i]).input = b.takes[body.Step]
 	return nil
 }
-
-var (
-	hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	word = regexp.MustCompile(`\pL{3,}`)
-	// patternSyntax is an escape or a class, whose letters are no words.
-	patternSyntax = regexp.MustCompile(`\\.|\[[^\]]*\]`)
-)
 
 // christen names a step's target for what it does, unless it has a better name.
 func (s *session) christen(step int, a suite.Anchor) {
@@ -59,9 +61,9 @@ func (s *session) christen(step int, a suite.Anchor) {
 	if target == nil || target.Named || target.Name != b.takes[step].numbered {
 		return
 	}
-	plain := hump.ReplaceAllString(patternSyntax.ReplaceAllString(anchorOf(a).Value, " "), "$1 $2")
-	if words := word.FindAllString(plain, -1); len(words) > 0 {
-		target.Name = s.folder.TargetName(b.draft, strings.Join(words[max(0, len(words)-3):], " "))
+	// What a control says is a better name than some words of a pattern.
+	if gist := anchorOf(a).Gist(); gist != "" && (a.Pattern == nil || b.takes[step].caption == "") {
+		target.Name = s.folder.TargetName(b.draft, gist)
 	}
 }
 
@@ -98,29 +100,26 @@ func (s *session) pick(body pickBody) error {
 	case "state":
 		return s.learn(event.StateProof, &s.book.draft.State, body.Line)
 	case "expect":
-		return s.expectLine(body.Line)
+		return s.expectLine(body.Line, body.Mark)
 	}
 	return errors.New("pick a line as an expect, an rpc or a state")
 }
 
-// expectLine has the case expect a line: after the latest input that it is known to follow, or else the last.
-func (s *session) expectLine(line string) error {
+// expectLine has the case expect a line ahead of the first input that came after it, or else last.
+func (s *session) expectLine(line string, mark event.Mark) error {
 	b := &s.book
-	if len(b.takes) == 0 {
-		return errors.New("record an input first, and then pick a line that follows it")
+	next := slices.IndexFunc(b.takes, func(t *take) bool { return mark != 0 && t.mark > mark })
+	if next < 0 {
+		next = len(b.takes)
+	}
+	if next == 0 {
+		return errors.New("that line follows no input of this case: record one, and pick a line that comes after it")
 	}
 	o, err := s.ear.Pick(line)
-	if err != nil {
-		return err
+	if err == nil {
+		b.expect(next-1, o)
 	}
-	input := len(b.takes) - 1
-	for i, t := range b.takes {
-		if slices.ContainsFunc(t.offers, func(known offer.Offer) bool { return known.Line == line }) {
-			input = i
-		}
-	}
-	b.expect(input, o)
-	return nil
+	return err
 }
 
 // learn widens one of the log's patterns to take in a line.
@@ -145,7 +144,7 @@ func (s *session) applyRules() {
 		rules.State = regexp.MustCompile(d.State)
 	}
 	s.ear.SetRules(rules)
-	s.reoffer()
+	s.reoffer(s.book.takes...)
 }
 
 // doubts returns what speaks against an anchor at a step: of its own, and of its neighbours.

@@ -2,6 +2,7 @@ package studio
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ const (
 	// unsettled is how long after an input the pointer may still be on its control.
 	unsettled = 250 * time.Millisecond
 	stopTime  = 15 * time.Second
+	// longestStall is how long a frozen game may hold up an input, and so a restart.
+	longestStall = 5 * time.Second
 )
 
 var errNoGame = errors.New("the game is not running: relaunch it")
@@ -77,35 +80,48 @@ func (s *session) launch(ctx context.Context) {
 	}
 	s.report(Launching, "")
 	s.stopGame(ctx)
-	st, g := s.suite(), &s.game
-	ctx, cancel := context.WithTimeout(ctx, st.Limits.Launch)
+	ctx, cancel := context.WithTimeout(ctx, s.suite().Limits.Launch)
 	defer cancel()
 	s.Rig.Enter("studio", 1)
 	err := s.Rig.Reset()
 	if err == nil {
 		err = s.Rig.Hook(ctx, suite.BeforeCycle)
 	}
-	s.ear.base = s.ear.last
-	g.feed = gamelog.Follow(st.Log, st.Secrets.Mask, &s.ear, s.Rig.Logs...)
-	var mark event.Mark
+	err = cmp.Or(err, s.listen(ctx, (*gamelog.Feed).Launching))
+	var exit <-chan event.Exit
 	if err == nil {
-		mark, err = g.feed.Launching(ctx)
-	}
-	if err == nil {
-		s.ear.Launch(s.ear.own(mark), time.Now())
-		g.exit, err = s.Rig.Launch(ctx)
+		exit, err = s.Rig.Launch(ctx)
 	}
 	if err != nil {
 		s.stopGame(ctx)
 		s.report(Ended, fmt.Sprintf("The launch failed: %v. See the log, or start the platform's command by hand; then relaunch.", err))
 		return
 	}
-	g.player = player.New(s.Rig.Device, st, func(_ time.Time, frame *image.RGBA) { s.screen.Show(frame) })
+	s.later(func() { s.change(s.launched) })
+	s.attach(ctx, exit)
+}
+
+// listen begins to follow the logs, with a first mark that is no input's.
+func (s *session) listen(ctx context.Context, first func(*gamelog.Feed, context.Context) (event.Mark, error)) error {
+	st := s.suite()
+	s.ear.base = s.ear.last
+	s.game.feed = gamelog.Follow(st.Log, st.Secrets.Mask, &s.ear, s.Rig.Logs...)
+	mark, err := first(s.game.feed, ctx)
+	if err == nil {
+		s.ear.Launch(s.ear.own(mark), time.Now())
+	}
+	return err
+}
+
+// attach begins to show a game that runs, and to take input for it.
+func (s *session) attach(ctx context.Context, exit <-chan event.Exit) {
+	st, g := new(*s.suite()), &s.game
+	st.Limits.Stall = min(st.Limits.Stall, longestStall)
+	g.exit, g.player = exit, player.New(s.Rig.Device, st, func(_ time.Time, frame *image.RGBA) { s.screen.Show(frame) })
 	g.player.Use(s.Rig.Locator, st)
 	g.player.ProbeWith(s.Rig.Prober())
 	g.player.Launched()
 	g.player.Greet(ctx)
-	s.later(func() { s.change(s.launched) })
 	s.report(Running, "")
 }
 
@@ -128,7 +144,7 @@ func (s *session) stopGame(ctx context.Context) {
 func (s *session) watch(ctx context.Context) {
 	g, detail := &s.game, ""
 	if err := g.player.Glance(ctx); err != nil {
-		detail = event.Sentence("the screen cannot be captured: " + err.Error())
+		detail = event.Sentence(err.Error()) + " If it has frozen, restart it."
 	} else if time.Since(g.sampled) >= samplePace {
 		filling := len(g.recent) == samples-1
 		if g.sample(); filling {
@@ -176,7 +192,7 @@ func (s *session) survey(ctx context.Context) (scene, error) {
 	if g.player == nil {
 		return scene{}, errNoGame
 	}
-	if len(g.recent) == 0 {
+	if len(g.recent) == 0 || g.player.Frame() == nil {
 		if err := g.player.Glance(ctx); err != nil {
 			return scene{}, err
 		}

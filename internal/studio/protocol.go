@@ -3,6 +3,7 @@ package studio
 import (
 	"image"
 
+	"midwatch/internal/event"
 	"midwatch/internal/studio/review"
 	"midwatch/internal/studio/trial"
 )
@@ -86,8 +87,9 @@ type Target struct {
 
 // An Offer is an expect that could follow a step.
 type Offer struct {
+	Key  string `json:"key"`  // tells it from the step's others, whose order changes as lines come
 	Kind string `json:"kind"` // "rpc", "state" or "log"
-	Text string `json:"text"` // the name or the pattern
+	Text string `json:"text"` // the name or the pattern, and what else the line must hold
 	Line string `json:"line"` // that it was made from
 	Note string `json:"note"`
 }
@@ -144,14 +146,13 @@ type (
 		Title string `json:"title"`
 	}
 	acceptBody struct {
-		Step  int `json:"step"`
-		Offer int `json:"offer"`
-		// Text, if set, is the offer's, and outranks its index: offers move as lines come.
-		Text string `json:"text"`
+		Step int    `json:"step"`
+		Key  string `json:"key"` // the offer's
 	}
 	pickBody struct {
-		Line string `json:"line"` // its text
-		As   string `json:"as"`   // "expect", "rpc" or "state"
+		Line string     `json:"line"` // its text
+		Mark event.Mark `json:"mark"` // as the log gave it; zero if that is not known
+		As   string     `json:"as"`   // "expect", "rpc" or "state"
 	}
 	// remove-step
 	stepBody struct {

@@ -24,6 +24,7 @@ type book struct {
 	aside   string   // why recording was paused
 	pending int      // inputs that are not steps yet
 	serial  int      // of the last take
+	turn    int      // whose offers were last brought up to date
 	picked  map[event.Proof][]string
 	way     way
 	outset  *draft.Screen // the one that was added for the case to begin at, if any
@@ -37,7 +38,8 @@ type take struct {
 	mark     event.Mark
 	crop     crop.Crop
 	label    string // what its control says, if that is known
-	numbered string // its target's name, if that is only a number
+	caption  string // what it seems to say, by its picture
+	numbered string // its target's name, if that is only a number or the caption
 	offers   []offer.Offer
 
 	accepted *offer.Offer // of an expect
@@ -90,7 +92,7 @@ func (s *session) note(t *take, step draft.Step) {
 		b.pending--
 		if step.Target != nil {
 			hint := fmt.Sprintf("%s-%d", step.Verb, b.serial+1)
-			if step.Target.Name = s.folder.TargetName(b.draft, cmp.Or(t.label, hint)); t.label == "" {
+			if step.Target.Name = s.folder.TargetName(b.draft, cmp.Or(t.label, t.caption, hint)); t.label == "" {
 				t.numbered = step.Target.Name
 			}
 		}
@@ -154,7 +156,7 @@ func (s *session) begin(d *draft.Draft) {
 func (s *session) pause() {
 	if len(s.book.takes) > 0 {
 		s.state.Recording = false
-		s.book.aside = "Recording is off, as the game is not where this case ends. To add steps, play to there and turn it on."
+		s.book.aside = "Recording is off, as the game is not where this case ends. To add steps, press Run, or play to there and turn it on."
 	}
 }
 

@@ -29,7 +29,10 @@ type Config struct {
 // refresh is how often offers are brought up to date with the log.
 const refresh = 200 * time.Millisecond
 
-var errClosing = errors.New("the studio is closing")
+var (
+	errClosing = errors.New("the studio is closing")
+	errLent    = errors.New("a case is being run: let it end, or stop it")
+)
 
 // A session has two goroutines. One owns the rig, and does nothing slow but
 // what the game does. The other, the desk, makes every edit in the order asked.
@@ -83,7 +86,7 @@ func (s *session) run(ctx context.Context) {
 		case task := <-s.desk:
 			task()
 		case <-tick.C:
-			s.change(s.reoffer)
+			s.change(s.freshen)
 		}
 	}
 }
@@ -143,7 +146,7 @@ func (s *session) hand(ctx context.Context, job func(context.Context)) error {
 	status := s.state.Game.Status
 	s.mu.Unlock()
 	if status == Lent {
-		return errors.New("a case is being run: let it end, or stop it")
+		return errLent
 	}
 	select {
 	case s.jobs <- job:
@@ -164,21 +167,4 @@ func (s *session) await(ctx context.Context, done <-chan error) error {
 	case <-s.closed:
 		return errClosing
 	}
-}
-
-// lend ends the game and gives the rig to use, with nothing following its logs.
-// It returns as that begins. Afterwards the game is launched again.
-func (s *session) lend(ctx context.Context, use func(context.Context, *rig.Rig)) error {
-	taken := make(chan error, 1)
-	err := s.hand(ctx, func(ctx context.Context) {
-		s.report(Lent, "")
-		taken <- nil
-		s.stopGame(ctx)
-		use(ctx, s.Rig)
-		s.launch(ctx)
-	})
-	if err != nil {
-		return err
-	}
-	return s.await(ctx, taken)
 }

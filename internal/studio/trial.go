@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"midwatch/internal/event"
+	"midwatch/internal/gamelog"
 	"midwatch/internal/studio/trial"
 )
 
@@ -22,13 +23,17 @@ func (s *session) runTrial(ctx context.Context, body trialBody) error {
 	var t *trial.Trial
 	err := s.edit(ctx, func() (err error) {
 		if s.trial != nil && s.trial.State().Status != trial.Ended {
-			return errors.New("a case is being run: let it end, or stop it")
+			return errLent
 		}
 		if err := s.save(); err != nil {
 			return err
 		}
-		t, err = trial.New(s.folder.Suite, s.Platform.Name, s.book.draft.ID, body.Stepping, trial.View{
-			Frame: s.screen.Show, Line: func(l event.Line) { s.log.Add(l) }, Changed: func() { s.change(func() {}) },
+		t, err = trial.New(s.folder.Suite, s.Platform, s.book.draft.ID, body.Stepping, trial.View{
+			Frame: s.screen.Show, Changed: func() { s.change(func() {}) },
+			Line: func(l event.Line) {
+				l.Mark = 0 // the runner's marks are not the session's
+				s.log.Add(l)
+			},
 		})
 		s.trial = t
 		return err
@@ -36,9 +41,48 @@ func (s *session) runTrial(ctx context.Context, body trialBody) error {
 	if err != nil {
 		return err
 	}
-	if err = s.lend(ctx, t.Run); err != nil {
+	if err = s.lend(ctx, t); err != nil {
 		t.Stop()
 		t.End(err)
+	}
+	return err
+}
+
+// lend ends the game and gives the rig to a trial, and returns as that begins.
+// Afterwards recording goes on where the case has passed, or the game is launched again.
+func (s *session) lend(ctx context.Context, t *trial.Trial) error {
+	taken := make(chan error, 1)
+	err := s.hand(ctx, func(ctx context.Context) {
+		s.report(Lent, "")
+		taken <- nil
+		s.stopGame(ctx)
+		if exit := t.Run(ctx, s.Rig); exit == nil || s.inherit(ctx, exit) != nil {
+			s.launch(ctx)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return s.await(ctx, taken)
+}
+
+// inherit takes over the game in which a trial has passed.
+func (s *session) inherit(ctx context.Context, exit <-chan event.Exit) error {
+	ctx, cancel := context.WithTimeout(ctx, stopTime)
+	defer cancel()
+	if err := s.listen(ctx, (*gamelog.Feed).Mark); err != nil {
+		return err
+	}
+	err := s.edit(ctx, func() error {
+		b := &s.book
+		if s.trialView(Case{ID: b.draft.ID, Saved: b.saved}) == nil {
+			return errors.New("the case was changed during the trial")
+		}
+		b.way, b.aside, s.state.Recording = wayThrough(b.draft), "", true
+		return nil
+	})
+	if err == nil {
+		s.attach(ctx, exit)
 	}
 	return err
 }

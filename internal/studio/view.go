@@ -94,7 +94,11 @@ func (s *session) viewStep(i int) Step {
 	if b.unproven(i) {
 		for _, o := range t.offers[:min(len(t.offers), mostOffers)] {
 			kind := map[event.Proof]string{event.RPCProof: "rpc", event.StateProof: "state"}[o.Anchor.Kind]
-			view.Offers = append(view.Offers, Offer{cmp.Or(kind, "log"), anchorOf(o.Anchor).Value, o.Line, strings.Join(s.doubts(i, o), " ")})
+			a := anchorOf(o.Anchor)
+			if a.With != "" {
+				a.Value += " with " + a.With
+			}
+			view.Offers = append(view.Offers, Offer{o.Text, cmp.Or(kind, "log"), a.Value, o.Line, strings.Join(s.doubts(i, o), " ")})
 		}
 	}
 	return view

@@ -17,14 +17,28 @@ import (
 // longestTrail bounds a route, each of whose steps keeps a frame in memory.
 const longestTrail = 60
 
-const lostTrail = "the game is too many inputs from a known screen to find its way here again: relaunch it, and mark screens as you pass them"
+const lostTrail = "no route can be written to where the game is now: restart it, and mark screens as you pass them"
 
 // A way is how a run gets to where the game is now.
 type way struct {
 	screen string      // the last one known; empty for a launch
 	look   *image.RGBA // as the trail began
 	trail  []draft.Step
-	lost   bool // the trail grew too long
+	lost   bool // the trail grew too long, or cannot be written
+}
+
+// wayThrough is the way to where a case ends.
+func wayThrough(d *draft.Draft) way {
+	w := way{screen: d.At}
+	for _, step := range d.Steps {
+		if step.Verb != draft.Expect && step.Verb != draft.Snapshot {
+			w.trail = append(w.trail, step)
+		}
+	}
+	if d.At == "" || len(w.trail) > longestTrail || slices.ContainsFunc(w.trail, func(step draft.Step) bool { return step.Written != "" }) {
+		return way{screen: d.At, lost: true}
+	}
+	return w
 }
 
 func (w way) arrived() bool { return w.screen != "" && len(w.trail) == 0 && !w.lost }

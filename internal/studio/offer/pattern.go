@@ -20,7 +20,7 @@ var (
 	token     = regexp.MustCompile(`\*{3,}|[\pL\pN_]+(?:[./][\pL\pN_]+)*|\s+|[^\pL\pN_\s*]+|\*`)
 	plainName = regexp.MustCompile(`^\w+$`)
 	arrow     = regexp.MustCompile(`(?:[-=]>|\bto|→)\s*['"\[]?$`)
-	opener    = regexp.MustCompile(`(?i)(?:<-|<=|<<|\b(?:rpc|recv|received|response|reply|state|scene|screen|entered|entering|name|method|cmd|msg)\b)[\s:='"\[]*$`)
+	opener    = regexp.MustCompile(`(?i)(?:<-|<=|<<|\b(?:rpc|recv|received|response|reply|state|scene|screen|entered|entering|name|method|cmd|msg)\b(?: (?:is|now|changed|to))*)[\s:='"\[]*$`)
 )
 
 // Pattern proposes a log.rpc or log.state for the picked lines, as they were

@@ -35,9 +35,10 @@ type logBatch struct {
 }
 
 type logLine struct {
-	Text string   `json:"text"`
-	Kind lineKind `json:"kind,omitempty"`
-	Cut  bool     `json:"cut,omitempty"` // Text is only the line's start
+	Text string     `json:"text"`
+	Kind lineKind   `json:"kind,omitempty"`
+	Mark event.Mark `json:"mark,omitempty"`
+	Cut  bool       `json:"cut,omitempty"` // Text is only the line's start
 }
 
 // A lineKind is what the suite's rules make of a line.
@@ -66,7 +67,7 @@ func (l *Log) Add(line event.Line) {
 	text := strings.Clone(strings.ToValidUTF8(line.Shown[:min(len(line.Shown), longest)], ""))
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.ring[l.added%keptLines] = logLine{Text: text, Kind: kindOf(line), Cut: len(line.Shown) > longest}
+	l.ring[l.added%keptLines] = logLine{Text: text, Kind: kindOf(line), Mark: line.Mark, Cut: len(line.Shown) > longest}
 	l.added++
 }
 

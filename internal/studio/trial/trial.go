@@ -68,7 +68,7 @@ type View struct {
 // A Trial is one run of a case. Its methods may be called from any goroutine.
 type Trial struct {
 	suite    *suite.Suite
-	platform string
+	platform suite.Platform
 	cases    []*suite.Case
 	view     View
 	stopped  context.Context
@@ -83,13 +83,13 @@ type Trial struct {
 }
 
 // New prepares a trial of the case with that id, and of those that it follows on from.
-func New(s *suite.Suite, platform, id string, stepping bool, view View) (*Trial, error) {
+func New(s *suite.Suite, platform suite.Platform, id string, stepping bool, view View) (*Trial, error) {
 	cases, err := s.Select([]string{id}, nil)
 	if err != nil {
 		return nil, err
 	}
 	t := &Trial{
-		suite: s, platform: platform, cases: suite.OnPlatform(cases, platform), view: view, stepping: stepping,
+		suite: s, platform: platform, cases: suite.OnPlatform(cases, platform.Name), view: view, stepping: stepping,
 		state: State{ID: time.Now().UnixMicro(), Case: id, Status: Running},
 	}
 	t.stopped, t.stop = context.WithCancel(context.Background())
@@ -97,15 +97,26 @@ func New(s *suite.Suite, platform, id string, stepping bool, view View) (*Trial,
 }
 
 // Run plays the trial from a cold start, on a rig whose game has been stopped and
-// whose logs nobody else reads. It leaves no game running.
-func (t *Trial) Run(ctx context.Context, r *rig.Rig) {
+// whose logs nobody else reads. If the case passed and the game still stands
+// where its steps end, the result tells of that game's exit. Otherwise it is
+// nil, and the caller stops any game that is left.
+func (t *Trial) Run(ctx context.Context, r *rig.Rig) (exit <-chan event.Exit) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(t.stopped, cancel)()
-	t.End(t.play(ctx, r))
+	t.End(t.play(ctx, r, func(kept <-chan event.Exit) { exit = kept }))
+	if s := t.State(); len(s.Problems) > 0 || len(s.Results) == 0 || s.Results[len(s.Results)-1].Verdict != event.Pass {
+		return nil
+	}
+	return exit
 }
 
-func (t *Trial) play(ctx context.Context, r *rig.Rig) error {
+// tidies reports whether something runs after the case's steps that may undo them.
+func (t *Trial) tidies() bool {
+	return len(t.platform.Hooks[suite.AfterCycle]) > 0 || slices.ContainsFunc(t.cases, func(c *suite.Case) bool { return c.ID == t.State().Case && len(c.Finally) > 0 })
+}
+
+func (t *Trial) play(ctx context.Context, r *rig.Rig, heir func(<-chan event.Exit)) error {
 	scratch, err := os.MkdirTemp("", "midwatch-trial-")
 	if err != nil {
 		return fmt.Errorf("no folder could be made for the trial: %w", err)
@@ -113,9 +124,11 @@ func (t *Trial) play(ctx context.Context, r *rig.Rig) error {
 	defer os.RemoveAll(scratch)
 	locker := evidence.Open(scratch, scratchBudget)
 	defer func() { _ = locker.Close() }() // it is thrown away
+	keeping := *t.suite
+	keeping.Keep = !t.tidies()
 	return runner.Run(ctx, runner.Config{
-		ID: "studio", Platform: t.platform, Plan: event.Plan{Cycles: 1}, Suite: t.suite, Cases: t.cases,
-		Rig: r, Evidence: locker, Sink: spectator{t}, Spectator: spectator{t}, Now: time.Now,
+		ID: "studio", Platform: t.platform.Name, Plan: event.Plan{Cycles: 1}, Suite: &keeping, Cases: t.cases,
+		Rig: r, Evidence: locker, Sink: spectator{t}, Spectator: spectator{t}, Heir: heir, Now: time.Now,
 	})
 }
 

@@ -13,10 +13,11 @@ addEventListener("DOMContentLoaded", () => {
     if (trial?.status == "paused") return "The case is paused. Press “Next step” to go on.";
     if (game.status == "lent") return "midwatch is playing the case. Watch what it finds on the screen.";
     if (game.status == "ended") return `${game.detail || "The game has ended."}\nPress “Restart the game” to go on. Your steps are kept.`;
+    if (game.detail) return game.detail;
     if (conflict) return "A file of the suite was changed elsewhere. Press “Read the changed files”, then save again. Your steps are kept.";
-    if (saved && verdict == "PASS" && trial.id != outdated) return "The case passed, and is part of the suite. Press “New case” to record another.";
+    if (saved && verdict == "PASS" && trial.id != outdated) return `The case passed, and is part of the suite. ${recording ? "Click the game for more steps, or press" : "Press"} “New case” to record another.`;
     if (saved && verdict && trial.id != outdated) return `The case gave ${verdict}, and “Try it” says why. Adjust or remove the step at fault, and run it again.`;
-    if (!recording) return "Recording is off, so you can play without adding steps. Tick “Record” to go on with the case.";
+    if (!recording) return "Recording is off, so you can play without adding steps. To go on with the case, press “Run”, or tick “Record” where it ends.";
     if (!steps.length) return "Click the game as a player would. Each click becomes a step of the case.";
     if (saved) return "The case is saved. Press “Run” to try it, or “New case” to record another.";
     if (steps.at(-1).offers.length) return "The game logged something. Press “Expect this” if that line proves that the step worked.";

@@ -1,6 +1,6 @@
 // mountLog fills an element, which needs a height, with the game's log and a filter box.
 // Only the rows in view exist. The list follows the end until the user scrolls up or picks
-// a line, and then stands still. onPick(text) is called for a click or Enter on a line.
+// a line, and then stands still. onPick(text, mark) is called for a click or Enter on a line.
 function mountLog(element, url, onPick) {
   const kept = 20000, rowHeight = 20;
   const make = (tag, parent, properties, style) => {
@@ -65,7 +65,7 @@ function mountLog(element, url, onPick) {
     held ??= [...matching];
     chosen = line;
     repaint();
-    if (pick && line.kind !== "gap") onPick(line.text);
+    if (pick && line.kind !== "gap") onPick(line.text, line.mark);
   }
 
   const socket = new WebSocket(url);

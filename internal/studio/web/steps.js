@@ -6,15 +6,16 @@ addEventListener("DOMContentLoaded", () => {
   let pressed = false;
 
   const note = text => el("p", {className: "note"}, text);
-  const sound = target => target.widget || target.unique && target.stable;
 
   function offerRow(step, offer, rank) {
-    const accept = () => send("accept", {step, offer: rank, text: offer.text});
+    const accept = () => send("accept", {step, key: offer.key});
+    // A name says more than its line does, and a line more than its pattern.
+    const [first, second] = offer.kind == "log" ? [offer.line, "Matched by " + offer.text] : [offer.text, offer.line];
     return el("div", {className: "offer"},
       el("div", {className: "line"},
-        el("span", {className: "tag"}, offer.kind), el("code", {className: "spring"}, offer.text),
+        el("span", {className: "tag"}, offer.kind), el("code", {className: "spring"}, first),
         button("Expect this", accept, {className: rank ? "" : "main", ariaLabel: `Expect ${offer.text} after step ${step + 1}`})),
-      el("div", {className: "dim", title: offer.line}, offer.line),
+      el("div", {className: "dim", title: second}, second),
       offer.note && note(offer.note));
   }
 
@@ -34,7 +35,7 @@ addEventListener("DOMContentLoaded", () => {
       picture && el("img", {src: picture, alt: "The picture of " + target.name}),
       target && step.frame && quiet("Adjust", () => adjust(step, index)),
       quiet("Remove", () => send("remove-step", {step: index}))),
-    target?.advice && !sound(target) && note(target.advice),
+    target?.advice && !target.widget && note(target.advice),
     step.notes.map(note), best,
     others.length > 0 && el("details", {}, el("summary", {}, `Other lines that followed (${others.length})`), others));
   }
