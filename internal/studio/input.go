@@ -98,6 +98,9 @@ func (s *session) play(ctx context.Context, in device.Input, step draft.Step, po
 			_ = player.Pause(ctx, shown) // when the studio is closing, it only ends sooner
 			if len(points) > 0 {
 				step.Target = t.aim(points[0])
+				if t.label == "" {
+					t.caption = t.crop.Caption(t.frame())
+				}
 			}
 			s.note(t, step)
 		})

@@ -20,6 +20,10 @@ const longestName = 48
 var (
 	notInName = regexp.MustCompile(`[^\pL\pM\pN_]+`)
 	reserved  = regexp.MustCompile(`^(?i:con|prn|aux|nul|com\d|lpt\d)$`) // by Windows, with any extension
+	hump      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	nameWord  = regexp.MustCompile(`\pL{3,}`)
+	// patternSyntax is an escape or a class, whose letters are no words.
+	patternSyntax = regexp.MustCompile(`\\.|\[[^\]]*\]`)
 )
 
 // TargetName makes a name of a hint, such as a label, that neither the suite nor d uses.
@@ -45,7 +49,7 @@ func (f *Folder) ScreenName(d *Draft, hint string) string {
 	return free(strings.ToLower(slug(f.Suite, hint, "screen")), taken)
 }
 
-// CaseID makes an id of a title that no other case has.
+// CaseID makes an id that no other case has: of the title, or else of the last expect.
 func (f *Folder) CaseID(d *Draft, title string) string { return caseID(f.Suite, d, title) }
 
 func caseID(s *suite.Suite, d *Draft, title string) string {
@@ -55,7 +59,19 @@ func caseID(s *suite.Suite, d *Draft, title string) string {
 			taken = append(taken, c.ID)
 		}
 	}
+	if title == "" && d != nil {
+		for _, step := range d.Steps {
+			title = cmp.Or(step.Anchor.Gist(), title)
+		}
+	}
 	return free(strings.ToLower(slug(s, title, "case")), taken)
+}
+
+// Gist is the anchor's last few words, to name something by.
+func (a Anchor) Gist() string {
+	plain := hump.ReplaceAllString(patternSyntax.ReplaceAllString(a.Value, " "), "$1 $2")
+	words := slices.CompactFunc(nameWord.FindAllString(plain, -1), strings.EqualFold)
+	return strings.Join(words[max(0, len(words)-3):], " ")
 }
 
 // slug makes of any text a name that is fit for a file on every system.
@@ -112,7 +128,7 @@ func (d *Draft) targets() (all []*Target) {
 		steps, seen = append(steps, s.Steps...), append(seen, s.See)
 	}
 	for _, p := range d.Popups {
-		steps, seen = append(steps, p.Steps...), append(seen, p.See)
+		seen = append(seen, p.See)
 	}
 	for _, s := range steps {
 		add(s.Target)

@@ -187,3 +187,12 @@ func TestAnEndedCallIsNotRemembered(t *testing.T) {
 		t.Errorf("afterwards: %+v", m)
 	}
 }
+
+func TestCaptionReadsOnlyItsBox(t *testing.T) {
+	s := newScreen(t)
+	for box, want := range map[image.Rectangle]string{s.plain(0, 0, "New Game"): "New Game", s.plain(1, 0, "Quit"): "Quit", s.plain(0, 1, ""): ""} {
+		if got, err := new(Reader).Caption(t.Context(), s.RGBA, box); got != want || err != nil {
+			t.Errorf("got %q (%v), want %q", got, err, want)
+		}
+	}
+}
