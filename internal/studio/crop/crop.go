@@ -16,10 +16,8 @@
 // # Figures
 //
 // On the demo game, all 52 clicks on 26 controls lead to the same control in a
-// later run (TestALaterRunPressesTheSameControl). In OpenTTD 13.0 at 1280x720,
-// 116 of 120 random clicks on the title menu and the New Game window were found
-// after another launch, and none in a wrong place; the misses were on a picture
-// of moving water. The method was tuned on both games. BenchmarkAround, with three
+// later run (TestALaterRunPressesTheSameControl). The method was tuned on that
+// game and on OpenTTD 13.0. BenchmarkAround, with three
 // 1080p frames, takes under 70 ms of CPU time a crop (two AMD EPYC cores, Linux).
 //
 // Scenery that stands still while the frames are taken cannot be told from a
@@ -132,6 +130,8 @@ func (s *scene) test(box image.Rectangle, picture image.Image) Crop {
 		c.Advice = "This looked different a moment before the click. If it keeps changing, drag a box around a part that stays still."
 	case c.Index > 0:
 		c.Advice = fmt.Sprintf("This is number %d of %d that look the same. If their order can change, drag the box to take in a name beside it.", c.Index, len(m.Copies))
+	case s.bare(box):
+		c.Advice = "This picture is nearly blank, so another plain place could be taken for it: drag a box around a label or an icon."
 	}
 	return c
 }

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math/rand"
+	"strings"
 	"testing"
 
 	"midwatch/internal/device"
@@ -179,6 +180,42 @@ func TestTheWidgetUnderAClick(t *testing.T) {
 	for y, want := range map[int]Named{15: {Path: "Menu/Ok"}, 35: {Path: "Buy", Index: 1}, 55: {Path: "Buy", Index: 2}, 90: {}} {
 		if got, ok := Widget(tree, image.Rect(0, 0, 100, 100), image.Pt(20, y)); got.Path != want.Path || got.Index != want.Index || ok != (want.Path != "") {
 			t.Errorf("at %d: got %+v, want %+v", y, got, want)
+		}
+	}
+}
+
+func TestALongButtonIsTrimmedAndABlankBoxIsWarnedOf(t *testing.T) {
+	box := image.Rect(100, 300, 600, 340)
+	frame := button(plain(), box, "go")
+	c := Around([]*image.RGBA{frame}, centre(box))
+	if wantPress(t, c, frame, box); c.Box.Dx() > box.Dx()/3 || c.Advice != "" {
+		t.Errorf("the crop is %v. %s", c.Box, c.Advice)
+	}
+	if at, ok := press(c, button(plain(), box, "undergone")); ok {
+		t.Errorf("a longer label is pressed at %v", at)
+	}
+	fill(frame, image.Rect(400, 100, 406, 106), 255, 255, 255)
+	if c := Try([]*image.RGBA{frame}, image.Rect(350, 70, 450, 130), image.Pt(400, 100)); !strings.Contains(c.Advice, "nearly blank") {
+		t.Errorf("a speck gets the advice %q", c.Advice)
+	}
+}
+
+func TestAGlitterIsErasedBeyondWhatWasSeenToMove(t *testing.T) {
+	box, pond := image.Rect(300, 200, 420, 260), image.Rect(310, 240, 340, 252)
+	var frames []*image.RGBA
+	for i := range 3 {
+		frame := button(plain(), box, "lake")
+		for n := 0; n < area(pond); n += 7 {
+			fill(frame, dot(pond.Min.Add(image.Pt(n%pond.Dx(), n/pond.Dx()))), uint8(120*i), 200, 250)
+		}
+		frames = append(frames, frame)
+	}
+	c := Try(frames, box, centre(box))
+	wantPress(t, c, frames[0], box)
+	for n := range area(pond) {
+		at := pond.Min.Sub(box.Min).Add(image.Pt(n%pond.Dx(), n/pond.Dx()))
+		if _, _, _, alpha := c.Picture.At(at.X, at.Y).RGBA(); alpha != 0 {
+			t.Fatalf("the pond is kept at %v", at)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (s *scene) guesses(at image.Point) iter.Seq[guess] {
 			labels, low := s.labels(inside, sharp), inside.Dy() <= 3*line
 			if !low && len(labels) > 2 { // a panel, on which only one thing is meant
 				room = inside
-			} else if !yield(guess{inside, len(labels) <= 1 && (inside.Dx() <= 20*inside.Dy() || !low) || low && inside.Dx() <= 6*inside.Dy()}) {
+			} else if !yield(guess{s.trim(inside, labels), len(labels) <= 1 && (inside.Dx() <= 20*inside.Dy() || !low) || low && inside.Dx() <= 6*inside.Dy()}) {
 				return
 			}
 		}
@@ -56,6 +56,19 @@ func (s *scene) guesses(at image.Point) iter.Seq[guess] {
 			}
 		}
 	}
+}
+
+// trim shortens a long control whose only label is lost in it. It stays centred, and keeps
+// enough of the face beside the label that a longer label is no match.
+func (s *scene) trim(inside image.Rectangle, labels []image.Rectangle) image.Rectangle {
+	if len(labels) != 1 {
+		return inside
+	}
+	spare := min(labels[0].Min.X-inside.Min.X, inside.Max.X-labels[0].Max.X) - 2*s.line()
+	if 3*spare > inside.Dx() {
+		inside.Min.X, inside.Max.X = inside.Min.X+spare, inside.Max.X-spare
+	}
+	return inside
 }
 
 // control returns the inside of the smallest face, border or shape around a point that bears a mark.

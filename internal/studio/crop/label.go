@@ -14,6 +14,17 @@ func (s *scene) inked(p image.Point) bool {
 	return s.step(p, image.Pt(1, 0)) > sharp || s.step(p, image.Pt(0, 1)) > sharp
 }
 
+// bare reports whether a box has next to no ink within its border.
+func (s *scene) bare(box image.Rectangle) bool {
+	inside, ink := box.Inset(min(box.Dx(), box.Dy())/8+1), 0
+	for i := range area(inside) {
+		if s.inked(inside.Min.Add(image.Pt(i%inside.Dx(), i/inside.Dx()))) {
+			ink++
+		}
+	}
+	return ink < max(12, area(inside)/100)
+}
+
 // labels returns the lines of text and the icons in a part of the frame, each with a margin.
 // Ink is an edge of more than the least contrast. Ink that moves is passed over, unless there is no other.
 func (s *scene) labels(room image.Rectangle, least int) []image.Rectangle {

@@ -117,13 +117,20 @@ func cut(frame *image.RGBA, box image.Rectangle) *image.NRGBA {
 func (s *scene) cutOut(box image.Rectangle) *image.NRGBA {
 	shade := func(p []uint8) int { return int(p[0]>>4)<<8 | int(p[1]>>4)<<4 | int(p[2]>>4) }
 	var all, moving [1 << 12]int
+	var moved []image.Point
 	picture := cut(s.RGBA, box)
 	for i := range area(box) {
 		p := picture.Pix[4*i:]
 		all[shade(p)]++
 		if s.moves(box.Min.X+i%box.Dx(), box.Min.Y+i/box.Dx()) {
 			moving[shade(p)]++
-			p[3] = 0
+			p[3], moved = 0, append(moved, image.Pt(i%box.Dx(), i/box.Dx()))
+		}
+	}
+	// A few frames catch only some of a glitter. Where there is picture to spare, what lies around it goes too.
+	if 5*len(moved) < area(box) {
+		for _, p := range moved {
+			draw.Draw(picture, dot(p).Inset(-2), image.Transparent, image.Point{}, draw.Src)
 		}
 	}
 	kept := 0
