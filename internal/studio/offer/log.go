@@ -70,7 +70,7 @@ type kind struct {
 	repeats  int        // how often it came again with no input between, or kept its own time
 	unasked  int        // the inputs long after which it came
 	lastLate event.Mark // the latest of those
-	launched bool       // it came long after a launch
+	launched bool       // it followed a launch
 }
 
 // New returns an empty log of a game that logs by the rules.
@@ -233,9 +233,12 @@ func (k *kind) show(w *window, at time.Time) bool {
 	}
 	k.window, k.last = w, at
 	if w.launch {
-		k.launched = k.launched || after > prompt
+		k.launched = true
 	} else if k.inputs++; after > prompt {
 		k.unasked, k.lastLate = k.unasked+1, w.mark
+		if after > reach { // too late to be even this input's
+			k.unasked++
+		}
 	}
 	return true
 }

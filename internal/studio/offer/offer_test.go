@@ -51,12 +51,15 @@ func TestOffers(t *testing.T) {
 		"an RPC, then a state, then the rest": {
 			[]string{"tap", "door creaks", "state Hall -> Shop", "<- Buy ok=true gold=12"},
 			[]string{`rpc Buy with /ok=true gold=[-\d.]+/`, `rpc Buy with /\bok=true\b/`, "state Shop", "log /^door creaks$/"}},
-		"idle before":           {[]string{"tick 1", "3s", "tick 2", "tap", "tick 3"}, nil},
-		"idle afterwards":       {[]string{"tap", "<- Ping", "1s", "<- Ping"}, nil},
-		"idle among quick taps": {[]string{"tap", "200ms", "sync", "300ms", "tap", "700ms", "sync", "900ms", "tap", "100ms", "sync"}, nil},
-		"taps on a beat":        {[]string{"tap", "<- Mine", "1s", "tap", "<- Mine", "1s", "tap", "<- Mine"}, []string{"rpc Mine"}},
-		"the first heartbeat":   {[]string{"tap", "<- Heartbeat"}, nil},
-		"seldom idle":           {[]string{"tap", "20s", "autosave 1", "tap", "autosave 2"}, nil},
+		"idle before":                     {[]string{"tick 1", "3s", "tick 2", "tap", "tick 3"}, nil},
+		"idle afterwards":                 {[]string{"tap", "<- Ping", "1s", "<- Ping"}, nil},
+		"idle among quick taps":           {[]string{"tap", "200ms", "sync", "300ms", "tap", "700ms", "sync", "900ms", "tap", "100ms", "sync"}, nil},
+		"taps on a beat":                  {[]string{"tap", "<- Mine", "1s", "tap", "<- Mine", "1s", "tap", "<- Mine"}, []string{"rpc Mine"}},
+		"the first heartbeat":             {[]string{"tap", "<- Heartbeat"}, nil},
+		"seldom idle":                     {[]string{"tap", "20s", "autosave 1", "tap", "autosave 2"}, nil},
+		"idle much later, in other words": {[]string{"tap", "save: 0a1b2c3d.sav", "60s", "save: autosave0.sav"}, nil},
+		"what the launch wrote is last": {
+			[]string{"new map", "1s", "tap", "new map", "debug: ready"}, []string{"log /^debug: ready$/", "log /^new map$/"}},
 		"idle under many names": {
 			[]string{"tap", "5s", "Ann walks home", "Bob walks home", "Cy walks home", "tap", "Di walks home"}, nil},
 		"ignored, troubled or in a stack": {

@@ -72,7 +72,7 @@ func rank(w *window, idle []*kind) []candidate {
 		case after > prompt:
 			c.note = fmt.Sprintf("This line came %.0f s after the input. Make sure that the input caused it.", after.Seconds())
 		case e.kind.launched && c.worth < stateLike:
-			c.note = "The game also wrote this line by itself, some time after its launch."
+			c.note = "The game also writes this line as it starts. A run is quicker than you, and could take that one for the input's."
 		case e.refusal:
 			c.note, c.doubted = "This looks like a refusal. Accept it only if the game should refuse here.", c.worth < replyLike
 		default:
