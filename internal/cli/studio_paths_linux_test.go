@@ -146,16 +146,26 @@ cases:
 	c.do("open-case", `{"id": "shop"}`)
 	c.do("run", "{}")
 	c.await(func(s studio.State) bool { return s.Recording && s.Game.Status == studio.Running })
+	c.press("buy", "")
+	c.await(func(s studio.State) bool {
+		offers := s.Case.Steps[len(s.Case.Steps)-1].Offers
+		return len(offers) > 0 && strings.Contains(offers[0].Note, "neighbouring step")
+	})
+	c.do("remove-step", `{"step": 3}`)
 	c.do("type", `{"text": "sword"}`)
 	c.do("type", `{"text": "fish"}`)
 	c.press("bag", "Bag")
 	c.do("save", "{}")
 	wantText(t, readFile(t, dir, "suite.yaml"), "# ours", "${PASSWORD}", "- expect: {rpc: Bag}")
 
+	// No route can be written through steps that were only read.
+	c.do("new-case", "{}")
+	c.press("bag", "")
+	c.await(func(s studio.State) bool { return !s.Recording })
 	c.request("POST", c.url("/do/key"), `{"key": "q"}`) // the game may freeze before it answers
 	c.await(func(s studio.State) bool { return strings.Contains(s.Game.Detail, "frozen") })
 	c.do("relaunch", "{}")
-	c.await(func(s studio.State) bool { return s.Game == studio.Game{Status: studio.Running} })
+	c.await(func(s studio.State) bool { return s.Recording && s.Game == studio.Game{Status: studio.Running} })
 	c.quit().wantStatus(0)
 }
 

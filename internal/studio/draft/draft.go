@@ -44,18 +44,16 @@ const (
 	Scroll   Verb = "scroll"
 	Key      Verb = "key"
 	Type     Verb = "type"
-	See      Verb = "see"
 	Expect   Verb = "expect"
 	Snapshot Verb = "snapshot"
-	Restart  Verb = "restart"
 )
 
-// A Step is one line of a case, a route or a popup.
+// A Step is one line of a case or a route.
 type Step struct {
 	Verb   Verb
-	Target *Target       // of Tap, Hold, Swipe, Scroll and See
+	Target *Target       // of Tap, Hold, Swipe and Scroll
 	By     image.Point   // a swipe's distance in the frame's pixels, or a scroll's notches
-	For    time.Duration // of Hold, and optionally of Swipe and Key
+	For    time.Duration // of Hold and Swipe
 	Text   string        // a key's name, what is typed, or a snapshot's name
 	Anchor Anchor        // of Expect
 	// Written is set on a step that was read from the files: it is the step on one
@@ -65,10 +63,9 @@ type Step struct {
 
 // An Anchor describes the line that an Expect waits for.
 type Anchor struct {
-	Kind        event.Proof // RPCProof, StateProof or LogProof
-	Value       string      // the name, or for LogProof the pattern
-	With        string      // a pattern, or empty
-	SinceLaunch bool
+	Kind  event.Proof // RPCProof, StateProof or LogProof
+	Value string      // the name, or for LogProof the pattern
+	With  string      // a pattern, or empty
 }
 
 // A Target is a place on a frame. With a Box it is found by its picture, with a
@@ -81,7 +78,6 @@ type Target struct {
 	At     image.Point // where the input went
 	Box    image.Rectangle
 	Cutout image.Image // if set, what Box holds, transparent where that moves
-	Region image.Rectangle
 	Index  int
 	Offset image.Point
 	Widget device.WidgetPath
@@ -107,10 +103,9 @@ type Screen struct {
 	stored storedEntry
 }
 
-// A Popup is one to add to the suite. Keep the pointer, as for a [Target].
+// A Popup is one to add to the suite, which a tap on See closes. Keep the pointer, as for a [Target].
 type Popup struct {
-	See   *Target
-	Steps []Step // if there are none, See is tapped
+	See *Target
 
 	stored storedEntry
 }

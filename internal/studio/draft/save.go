@@ -68,10 +68,7 @@ func (c *change) screen(s *Screen) {
 }
 
 func (c *change) popup(p *Popup) {
-	steps := p.Steps
-	if len(steps) == 0 {
-		steps = []Step{{Verb: Tap, Target: p.See}}
-	}
+	steps := []Step{{Verb: Tap, Target: p.See}}
 	see, id := c.target(p.See), p.stored.name
 	if id == "" {
 		var taken []string

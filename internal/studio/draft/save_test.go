@@ -16,7 +16,7 @@ import (
 func TestSaveWritesWhatAPersonWould(t *testing.T) {
 	f := open(t, files{"suite.yaml": "screen: 640x400\n" + head + "\n# The cases.\n" + first})
 	play, shop := button("play", 0), button("shop", 80)
-	shop.Offset, shop.Region = image.Pt(0, 8), image.Rect(60, 20, 160, 100)
+	shop.Offset = image.Pt(0, 8)
 	d := &Draft{
 		Title: "Buy a rope: it's cheap", At: "docks", RPC: `<- (?P<name>\w+)`,
 		Screens: []*Screen{{Name: "title", See: play}, {Name: "docks", See: shop, From: "title", Steps: []Step{tap(play)}}},
@@ -27,13 +27,13 @@ func TestSaveWritesWhatAPersonWould(t *testing.T) {
 			{Verb: Hold, Target: &Target{Name: "ship", Frame: screen, Widget: "Dock/Ship"}, For: 1500 * time.Millisecond},
 			{Verb: Swipe, Target: &Target{Frame: screen, At: image.Pt(10, 20)}, By: image.Pt(-5, 0)},
 			{Verb: Scroll, Target: &Target{Name: "play"}, By: image.Pt(0, -3)},
-			key("ctrl+q"), {Verb: Type, Text: "007"}, {Verb: Snapshot, Text: "end"}, {Verb: Restart},
+			key("ctrl+q"), {Verb: Type, Text: "007"}, {Verb: Snapshot, Text: "end"},
 		},
 	}
 	want := "screen: 640x400\n" + head + `log:
   rpc: '<- (?P<name>\w+)'
 targets:
-  shop: {image: images/shop.png, screen: 320x200, region: [60, 20, 100, 80], offset: [0, 8]}
+  shop: {image: images/shop.png, screen: 320x200, offset: [0, 8]}
   ship: {widget: Dock/Ship, screen: 320x200}
   play: {image: images/play.png, screen: 320x200}
   news: {image: images/news.png, screen: 320x200}
@@ -64,7 +64,6 @@ popups:
       - key: "ctrl+q"
       - type: "007"
       - snapshot: end
-      - restart: true
 `
 	for range 2 {
 		save(t, f, d)

@@ -58,7 +58,7 @@ func (w *writer) step(s Step) *yaml.Node {
 	}
 	n := edit.Map()
 	switch s.Verb {
-	case Tap, See:
+	case Tap:
 		n = w.target(s.Target)
 	case Hold:
 		pair(n, "target", w.target(s.Target))
@@ -73,21 +73,17 @@ func (w *writer) step(s Step) *yaml.Node {
 			pair(n, "by", point(s.By))
 		}
 	case Key:
-		if n = edit.Text(s.Text); s.For > 0 {
-			n = pair(edit.Map(), "name", n)
-		}
+		n = edit.Text(s.Text)
 	case Type:
 		n = w.typed(s.Text)
 	case Snapshot:
 		n = edit.Text(w.suite.Secrets.Mask(s.Text))
-	case Restart:
-		n = edit.Source("true")
 	case Expect:
 		n = w.anchor(s.Anchor)
 	default:
 		w.fail(fmt.Errorf("a step %q cannot be recorded; remove it", s.Verb))
 	}
-	if s.For > 0 && (s.Verb == Hold || s.Verb == Swipe || s.Verb == Key) {
+	if s.For > 0 {
 		pair(n, "for", edit.Source(max(s.For.Round(time.Millisecond), time.Millisecond).String()))
 	}
 	return pair(edit.Map(), string(s.Verb), n)
@@ -102,9 +98,6 @@ func (w *writer) anchor(a Anchor) *yaml.Node {
 	}
 	if a.With != "" {
 		pair(n, "with", w.pattern(a.With))
-	}
-	if a.SinceLaunch {
-		pair(n, "since", edit.Text("launch"))
 	}
 	return n
 }

@@ -62,9 +62,6 @@ func (c *change) entry(t *Target, picture string) *yaml.Node {
 	if t.Frame != nil && c.suite.Screen != (image.Point{}) && c.suite.Screen != t.Frame.Rect.Size() {
 		pair(n, "screen", edit.Source(fmt.Sprintf("%dx%d", t.Frame.Rect.Dx(), t.Frame.Rect.Dy())))
 	}
-	if r := t.Region; !r.Empty() {
-		pair(n, "region", edit.List(number(r.Min.X), number(r.Min.Y), number(r.Dx()), number(r.Dy())))
-	}
 	if t.Index != 0 {
 		pair(n, "index", number(t.Index))
 	}
@@ -210,7 +207,7 @@ func (c *change) tidy(d *Draft, added []storedTarget) {
 	c.done = append(c.done, func() { d.added = added })
 }
 
-// Recrop gives the suite's target t.Name the picture, region, index and offset of t.
+// Recrop gives the suite's target t.Name the picture, index and offset of t, and no region.
 func (f *Folder) Recrop(t *Target) error {
 	_, err := f.change(func(c *change) {
 		old, entry := c.suite.Targets()[t.Name], c.section("targets").under(t.Name).node()
