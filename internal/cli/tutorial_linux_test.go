@@ -53,7 +53,7 @@ func TestTheTutorialOnOpenTTD(t *testing.T) {
 
 	dir := filepath.Join(root, "my-suite")
 	a := sitDown(t, dir)
-	a.do(chromedp.EmulateViewport(1200, 720))
+	a.do(chromedp.EmulateViewport(1280, 800))
 	// shows waits until a pixel of the game is of a button's colour, as a person would, and then a little.
 	shows := func(pixel, colour string) {
 		t.Helper()

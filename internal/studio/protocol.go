@@ -67,6 +67,8 @@ type Step struct {
 	Verb   string  `json:"verb"` // such as "tap" or "expect"
 	Text   string  `json:"text"` // what follows the verb
 	Target *Target `json:"target"`
+	// Line is what an expect's pattern was made from, if that was done here.
+	Line string `json:"line"`
 	// Frame is the path of the picture that it was recorded on, or empty.
 	Frame string   `json:"frame"`
 	Notes []string `json:"notes"`

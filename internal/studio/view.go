@@ -76,6 +76,9 @@ func (s *session) viewStep(i int) Step {
 	view := Step{Verb: verb, Text: strings.TrimSpace(text), Notes: []string{}, Offers: []Offer{}}
 	if t.accepted != nil {
 		view.Notes = s.doubts(i, *t.accepted)
+		if t.accepted.Anchor.Pattern != nil {
+			view.Line = t.accepted.Line
+		}
 		if t.withdrawn() {
 			view.Notes = append(view.Notes, "This line is no longer offered: the game may also write it when left alone. Remove this step and choose another.")
 		}

@@ -6,16 +6,17 @@ addEventListener("DOMContentLoaded", () => {
   let pressed = false;
 
   const note = text => el("p", {className: "note"}, text);
+  const brief = (text, className = "") => el("div", {className: "dim brief " + className, title: text}, text);
 
   function offerRow(step, offer, rank) {
     const accept = () => send("accept", {step, key: offer.key});
     // A name says more than its line does, and a line more than its pattern.
-    const [first, second] = offer.kind == "log" ? [offer.line, "Matched by " + offer.text] : [offer.text, offer.line];
+    const [first, second] = offer.kind == "log" ? [offer.line, offer.text] : [offer.text, offer.line];
     return el("div", {className: "offer"},
+      el("code", {}, first),
       el("div", {className: "line"},
-        el("span", {className: "tag"}, offer.kind), el("code", {className: "spring"}, first),
+        el("span", {className: "tag"}, offer.kind), brief(second, "spring"),
         button("Expect this", accept, {className: rank ? "" : "main", ariaLabel: `Expect ${offer.text} after step ${step + 1}`})),
-      el("div", {className: "dim", title: second}, second),
       offer.note && note(offer.note));
   }
 
@@ -31,10 +32,11 @@ addEventListener("DOMContentLoaded", () => {
     },
     el("div", {className: "line"},
       el("span", {className: "number dim"}, index + 1),
-      el("span", {className: "spring"}, el("b", {}, step.verb), " ", el("code", {}, step.text)),
+      el("span", {className: "spring"}, el("b", {}, step.verb), " ", el("code", {}, step.line || step.text)),
       picture && el("img", {src: picture, alt: "The picture of " + target.name}),
       target && step.frame && quiet("Adjust", () => adjust(step, index)),
       quiet("Remove", () => send("remove-step", {step: index}))),
+    step.line && brief(step.text),
     target?.advice && !target.widget && note(target.advice),
     step.notes.map(note), best,
     others.length > 0 && el("details", {}, el("summary", {}, `Other lines that followed (${others.length})`), others));
