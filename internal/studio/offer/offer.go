@@ -42,8 +42,10 @@ func (l *Log) Offers(mark event.Mark) []Offer {
 		return nil
 	}
 	idle := l.idleKinds(w)
+	// Late lines count as kin even in their own window: "slot1", "slot2" and "slot3" tell of a timer.
+	unasked := l.idleKinds(nil)
 	var offers []Offer
-	for _, c := range rank(w, idle) {
+	for _, c := range rank(w, unasked) {
 		for _, a := range anchors(c.Line, l.rules) {
 			o := newOffer(a, c.Line, c.note)
 			if !matchesAny(a, idle) && !slices.ContainsFunc(offers, func(other Offer) bool { return other.Text == o.Text }) {

@@ -60,6 +60,10 @@ func TestOffers(t *testing.T) {
 		"idle much later, in other words": {[]string{"tap", "save: 0a1b2c3d.sav", "60s", "save: autosave0.sav"}, nil},
 		"what the launch wrote is last": {
 			[]string{"new map", "1s", "tap", "new map", "debug: ready"}, []string{"log /^debug: ready$/", "log /^new map$/"}},
+		"idle with a counter in a name": {
+			[]string{"tap", "wrote slot0", "3s", "wrote slot1", "3s", "wrote slot2", "3s", "wrote slot3", "3s", "wrote slot4"}, nil},
+		"a timer's line is last": {
+			[]string{"tap", "autosave done", "door creaks"}, []string{"log /^door creaks$/", "log /^autosave done$/"}},
 		"idle under many names": {
 			[]string{"tap", "5s", "Ann walks home", "Bob walks home", "Cy walks home", "tap", "Di walks home"}, nil},
 		"ignored, troubled or in a stack": {

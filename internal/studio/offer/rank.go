@@ -35,6 +35,7 @@ var (
 	stateWords   = regexp.MustCompile(`(?i)\b(?:state|scene|screen|enter(?:ed|ing)?|opened|switched|transition|loadmap)\b|进入`)
 	requestWords = regexp.MustCompile(`(?i)(?:^|[:\]] )(?:-+>|=+>|>>+)\s|\b(?:send(?:ing)?|sent|request(?:ing)?|req|c2s)\b|发送|送信`)
 	pulseWords   = regexp.MustCompile(`(?i)heart_?beat|keep[-_ ]?alive|心跳`) // idle, before it has come twice
+	timerWords   = regexp.MustCompile(`(?i)auto[-_ ]?sav|periodic|garbage collect`)
 	detailWords  = regexp.MustCompile(`(?i)\b(?:debug|trace|verbose)\b`)
 	refusalWords = regexp.MustCompile(`(?i)\b(?:ok|success)"?\s*[=:]\s*false|\b(?:failed|failure|denied|refused|rejected|cannot|could not|unable to|timed out)\b`)
 )
@@ -58,7 +59,9 @@ func rank(w *window, idle []*kind) []candidate {
 		c := candidate{entry: *e, doubted: true}
 		var kin int
 		if c.worth < namedState {
-			kin = e.kind.kinAmong(members)
+			if kin = e.kind.kinAmong(members); e.kind.idle(nil) {
+				kin-- // itself
+			}
 		}
 		switch after := e.At.Sub(w.at); {
 		case kin >= mostKin:
@@ -67,6 +70,8 @@ func rank(w *window, idle []*kind) []candidate {
 			c.note = "The game writes a line much like this one when it is left alone."
 		case w.launch:
 			c.doubted = false
+		case c.worth < namedState && timerWords.MatchString(e.Shown):
+			c.note = "Games write such a line on a timer. Make sure that the input caused it."
 		case c.worth == echoed:
 			c.note = "The game may write this line for any input, even one that does nothing."
 		case after > prompt:
