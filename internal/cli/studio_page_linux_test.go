@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -48,7 +49,7 @@ func sitDown(t testing.TB, dir string) author {
 	a.quit = func() { _ = c.cmd.Cancel(); c.wait() } // It may have ended already.
 	t.Cleanup(a.quit)
 	line, err := bufio.NewReader(out).ReadString('\n')
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		t.Fatal("the studio printed no address: ", c.wait().stderr.String())
 	}
 	a.do(chromedp.EmulateViewport(1366, 650), chromedp.Navigate(regexp.MustCompile(`http://\S+`).FindString(line)))

@@ -117,7 +117,7 @@ func TestRecordingGoesOnWhereACaseHasPassed(t *testing.T) {
 			c.await(func(s studio.State) bool { return s.Game.Status == studio.Ended && len(s.Case.Steps) == 3 })
 			c.refuses("key", `{"key": "a"}`, "not running")
 			c.quit().wantStatus(0)
-			if got := reasons(startWith(t, dir, env, "run", "--json", "--case", "case-2").wait().wantStatus(0).result()); got != "anchor_matched" {
+			if got := reasons(startWith(t, dir, env, "run", "--json", "--case", "bag").wait().wantStatus(0).result()); got != "anchor_matched" {
 				t.Error(got)
 			}
 			if text := readFile(t, dir, "suite.yaml"); strings.Contains(text, "widget: buy") != (backEnd == "bridge") {
