@@ -76,7 +76,7 @@ func (c *cycle) readFrames(ctx context.Context) {
 	if timer.FramePace() == 0 {
 		w.due = time.Now().Add(frameBatch)
 	}
-	if c.Suite.Keep && c.n > 1 && w.mark == 0 && mark != 0 {
+	if c.Suite.Keep && c.nth > 1 && w.mark == 0 && mark != 0 {
 		times = nil // with no mark to go by, the cycle before may have counted these
 	}
 	if w.mark, w.misses = mark, 0; w.times == nil {

@@ -44,6 +44,14 @@ func Resume(run event.Run, cases []*suite.Case, now time.Time) []event.Event {
 	}
 }
 
+// lastCycle is the number of a run's last cycle, or 0.
+func lastCycle(run event.Run) int {
+	if len(run.Cycles) == 0 {
+		return 0
+	}
+	return run.Cycles[len(run.Cycles)-1].N
+}
+
 // unplayed gives a result to each case that has none in a killed cycle.
 func unplayed(c event.Cycle, cases []*suite.Case, played debut) (events []event.Event) {
 	ended := map[string]bool{}

@@ -28,6 +28,9 @@ const (
 	choreTime = 30 * time.Second
 )
 
+// Interrupted is why a run was cut short, if its context ended.
+const Interrupted = "it was interrupted"
+
 // A Sink takes a run's events, and has made each durable when it returns.
 type Sink interface {
 	Append(ctx context.Context, e event.Event) error
@@ -45,6 +48,13 @@ type Config struct {
 	Rig      *rig.Rig
 	Evidence *evidence.Locker
 	Sink     Sink
+	// Deal, unless nil, gives the number of the next cycle, or false if there is
+	// none. It is called once the cycle before is in the sink and the device is
+	// fit, and may wait until its context ends. Plan still bounds how many
+	// cycles are asked for, and until when.
+	Deal func(ctx context.Context) (cycle int, ok bool)
+	// Spent, unless nil, is closed when Deal has nothing more, so that the device need not rest.
+	Spent <-chan struct{}
 	// Stepping, unless nil, is told as each step of a case begins.
 	Stepping func(caseID string, step suite.Step)
 	// Spectator, unless nil, follows the run.
@@ -68,6 +78,7 @@ type runner struct {
 	game    game
 	atlas   atlas
 	debut   debut
+	nth     int // of the cycles on this rig, whatever their numbers
 	album   *snapshot.Album
 	gates   event.Gates
 	frames  stopwatch
@@ -106,7 +117,7 @@ func Run(ctx context.Context, c Config) error {
 	if c.Resumed != nil {
 		first, r.gates = first+len(c.Resumed.Cycles), c.Resumed.Gates
 		r.album.Resume(ctx, *c.Resumed, c.Evidence.Dir())
-		r.Rig.Enter(r.ID, first-1)
+		r.Rig.Enter(r.ID, lastCycle(*c.Resumed))
 		r.owed = leftBehind(*c.Resumed, c.Cases)
 		_ = r.settleOwed() // the next cycle tries again, and reports it
 	} else {
@@ -147,13 +158,22 @@ func (r *runner) cycles(ctx context.Context, first int) string {
 		}
 	}()
 	abandoned := 0
-	for n := first; r.Plan.Allows(n, r.Now()); n++ {
+	for r.nth = first; r.Plan.Allows(r.nth, r.Now()); r.nth++ {
 		if abandoned == mostAbandoned {
 			return fmt.Sprintf("%d cycles in a row were abandoned", abandoned)
 		}
 		if fit, cut := r.rest(ctx, last); !fit {
 			return cut
-		} else if !r.Plan.Allows(n, r.Now()) {
+		} else if !r.Plan.Allows(r.nth, r.Now()) {
+			break
+		}
+		n, dealt := r.nth, true
+		if r.Deal != nil {
+			n, dealt = r.Deal(ctx)
+		}
+		if !dealt && ctx.Err() != nil {
+			return Interrupted
+		} else if !dealt {
 			break
 		}
 		if last, abandoned = r.cycle(ctx, n), abandoned+1; last.abandoned == "" {
@@ -168,7 +188,7 @@ func (r *runner) cycles(ctx context.Context, first int) string {
 		if cause := context.Cause(ctx); errors.Is(cause, errOffline) {
 			return r.Suite.Secrets.Mask(cause.Error())
 		} else if cause != nil {
-			return "it was interrupted"
+			return Interrupted
 		}
 	}
 	return ""

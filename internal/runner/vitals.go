@@ -47,6 +47,9 @@ func (r *runner) rest(ctx context.Context, last *cycle) (fit bool, cut string) {
 	if why == "" {
 		return true, ""
 	}
+	if r.spent() {
+		return false, ""
+	}
 	if last != nil {
 		last.stop(ctx)
 	}
@@ -55,7 +58,7 @@ func (r *runner) rest(ctx context.Context, last *cycle) (fit bool, cut string) {
 		limit, due = left, true
 	}
 	r.emit(ctx, event.RestStarted{At: r.Now(), Why: why})
-	for end := time.Now().Add(limit); !fit && time.Now().Before(end); {
+	for end := time.Now().Add(limit); !fit && !r.spent() && time.Now().Before(end); {
 		if player.Pause(ctx, event.Earlier(end, time.Now().Add(r.Suite.Limits.Offline/restLooks))) != nil {
 			break
 		}
@@ -66,13 +69,22 @@ func (r *runner) rest(ctx context.Context, last *cycle) (fit bool, cut string) {
 	r.emit(ctx, event.RestEnded{At: r.Now(), Recovered: fit})
 	switch {
 	case ctx.Err() != nil:
-		return false, "it was interrupted"
-	case fit, due && last != nil:
+		return false, Interrupted
+	case fit, r.spent(), due && last != nil:
 		return fit, ""
 	case due:
 		return false, "its time ran out in a pause, because " + why
 	default:
 		return false, fmt.Sprintf("%s, and a pause of %v (limits.offline) did not mend that", why, limit)
+	}
+}
+
+func (r *runner) spent() bool {
+	select {
+	case <-r.Spent:
+		return true
+	default:
+		return false
 	}
 }
 
