@@ -87,14 +87,14 @@ func (c console) incidents(run event.Run, dir string) {
 }
 
 // incident shows one as it happens.
-func (c console) incident(i event.Incident) {
+func (p *Progress) incident(i event.Incident) {
 	ladder := "nothing was tried"
 	if len(i.Rungs) > 0 {
 		tried := strings.Join(each(i.Rungs, func(r event.Rung) string { return string(r) }), ", ")
 		ladder = fmt.Sprintf("tried %s; %s worked", tried, cmp.Or(i.Worked, "nothing"))
 	}
-	c.print(fmt.Sprintf("cycle %d  %s  %s  %s\n", i.Cycle, c.paint(event.Skip, "INCIDENT"), cmp.Or(Plain(i.Case), "-"), i.Cause))
-	c.paragraph(4, ladder+"; "+cause{i}.cost())
+	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), i.Cycle, p.paint(event.Skip, "INCIDENT"), cmp.Or(Plain(i.Case), "-"), i.Cause))
+	p.detail(ladder + "; " + cause{i}.cost())
 }
 
 // paused is how long a run lay stopped before it was resumed.

@@ -20,15 +20,17 @@ func newAbnormalJSON(a event.Abnormal) abnormalJSON {
 }
 
 // Forecast shows the line that says how long the run will take.
-func (p *Progress) Forecast(line string) {
-	p.erase()
-	p.paragraph(0, line)
-	p.draw()
-}
+func (p *Progress) Forecast(line string) { p.Say(line) }
 
 // Expect takes the time at which the run should end. A terminal has it in the
 // bar. A log gets a line if tell is set and the time is news.
 func (p *Progress) Expect(finish time.Time, tell bool) {
+	p.Lock()
+	defer p.Unlock()
+	p.expect = finish
+	for _, lane := range p.lanes { // the run ends with its last lane
+		finish = event.Later(finish, lane.expect)
+	}
 	p.finish = finish
 	p.erase()
 	if p.width == 0 && tell && time.Until(finish) >= leastSlip && finish.Sub(p.toldFinish).Abs() >= leastSlip {

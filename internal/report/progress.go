@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,25 +14,78 @@ import (
 )
 
 // Progress shows a run as it goes: a line for each verdict and, on a terminal,
-// a bar beneath them.
+// a bar beneath them. It and its lanes are safe for use by many goroutines.
 type Progress struct {
+	*board
+	lane   string    // the device's name; empty for the run itself
+	done   int       // results in the cycle under way
+	expect time.Time // its own finish, as forecast
+}
+
+// A board is the terminal and the counts, which a run's lanes share.
+type board struct {
+	sync.Mutex
 	console
 	run   event.RunStarted
-	cycle int
-	done  int // results in this cycle
+	cycle int // the highest that has begun
 	tally event.Tally
+	over  bool // the run has ended, and the bar has gone
+
+	lanes []*Progress
+	ended map[int]bool // the cycles that a lane has ended
 
 	finish, toldFinish time.Time // as forecast; zero if there is no forecast
 }
 
 // NewProgress makes a view that prints to w.
 func NewProgress(w io.Writer) *Progress {
-	return &Progress{console: newConsole(w), tally: event.Tally{}}
+	return &Progress{board: &board{console: newConsole(w), tally: event.Tally{}, ended: map[int]bool{}}}
 }
 
-// Resume takes up a run that has begun before.
+// Lane returns the view of one device's share of the run, the same one for the same name.
+// Give it that lane's events: its lines name the device, and all lanes share one bar.
+// The start of the whole run, and its notes, go to p itself.
+func (p *Progress) Lane(device string) *Progress {
+	p.Lock()
+	defer p.Unlock()
+	for _, lane := range p.lanes {
+		if lane.lane == device {
+			return lane
+		}
+	}
+	lane := &Progress{board: p.board, lane: device}
+	p.lanes = append(p.lanes, lane)
+	return lane
+}
+
+// Say shows a line that is no event, such as a wait for a worker.
+func (p *Progress) Say(line string) {
+	p.Lock()
+	defer p.Unlock()
+	p.erase()
+	p.paragraph(0, p.prefix()+line)
+	p.draw()
+}
+
+// prefix begins a line, and names a lane's device.
+func (p *Progress) prefix() string {
+	if p.lane == "" {
+		return ""
+	}
+	return "[" + strings.Join(strings.Fields(Plain(p.lane)), " ") + "] "
+}
+
+// Resume takes up a run that has begun before. A lane has nothing to add to the whole run's.
 func (p *Progress) Resume(run event.Run) {
+	if p.lane != "" {
+		return
+	}
+	p.Lock()
+	defer p.Unlock()
 	p.run, p.tally, p.cycle = run.RunStarted, run.Tally(), len(run.Cycles)
+	for _, c := range run.Cycles {
+		p.ended[c.N] = true
+	}
 	p.heading("Resuming run")
 }
 
@@ -47,13 +101,19 @@ func (p *Progress) heading(verb string) {
 
 // Show takes the next event, once it has been recorded.
 func (p *Progress) Show(e event.Event) {
+	p.Lock()
+	defer p.Unlock()
 	p.erase()
 	switch e := e.(type) {
 	case event.RunStarted:
+		if p.lane != "" {
+			p.paragraph(0, p.prefix()+"Begins.")
+			break
+		}
 		p.run = e
 		p.heading("Run")
 	case event.CycleStarted:
-		p.cycle, p.done = e.Cycle, 0
+		p.cycle, p.done = max(p.cycle, e.Cycle), 0
 	case event.CaseEnded:
 		p.done++
 		p.tally[e.Result.Verdict()]++
@@ -61,26 +121,37 @@ func (p *Progress) Show(e event.Event) {
 		if v := e.Result.Verdict(); p.width == 0 || e.Cycle == 1 || v == event.Fail || v == event.Blocked {
 			p.verdict(e.Cycle, e.Result.Case, e.Result.Reason, e.Result.Detail)
 		}
+	case event.CycleEnded:
+		if p.lane != "" {
+			p.ended[e.Cycle], p.done = true, 0
+		}
 	case event.CaseAmended:
 		p.verdict(e.Cycle, e.Case, e.Reason, e.Detail)
 	case event.Crash:
-		p.print(fmt.Sprintf("cycle %d  %s outside any case\n", e.Cycle, p.paint(event.Fail, "crash")))
-		p.paragraph(4, e.Detail)
+		p.print(fmt.Sprintf("%scycle %d  %s outside any case\n", p.prefix(), e.Cycle, p.paint(event.Fail, "crash")))
+		p.detail(e.Detail)
 	case event.Incident:
 		p.incident(e)
 	case event.Abnormal:
-		p.paragraph(0, "Abnormal: "+e.Sentence())
+		p.paragraph(0, p.prefix()+"Abnormal: "+e.Sentence())
 	case event.RestStarted:
-		p.paragraph(0, "Pausing: "+e.Why+".")
+		p.paragraph(0, p.prefix()+"Pausing: "+e.Why+".")
 	case event.RestEnded:
 		if e.Recovered {
-			p.paragraph(0, "The device has recovered.")
+			p.paragraph(0, p.prefix()+"The device has recovered.")
 		}
 	case event.RunEnded:
-		return
+		if p.lane == "" {
+			p.over = true
+		} else if p.done = 0; e.Cut != "" {
+			p.paragraph(0, p.prefix()+"Stopped: "+e.Cut+".")
+		}
 	}
 	p.draw()
 }
+
+// detail goes on from the line before.
+func (p *Progress) detail(text string) { p.paragraph(4, p.prefix()+text) }
 
 // erase takes the bar away, and draw puts it back.
 func (p *Progress) erase() {
@@ -90,25 +161,35 @@ func (p *Progress) erase() {
 }
 
 func (p *Progress) draw() {
-	if p.width > 0 {
+	if p.width > 0 && !p.over {
 		p.print(ansi.Truncate(p.bar(time.Now()), p.width-1, ""))
 	}
 }
 
 func (p *Progress) verdict(cycle int, id string, reason event.Reason, detail string) {
 	v := reason.Verdict()
-	p.print(fmt.Sprintf("cycle %d  %s  %s  %s\n", cycle, p.label(v), Plain(id), reason))
+	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), cycle, p.label(v), Plain(id), reason))
 	if v == event.Fail || v == event.Blocked {
-		p.paragraph(4, detail)
+		p.detail(detail)
 	}
 }
 
 // bar shows how near the run is to the nearer of its plan's ends.
 func (p *Progress) bar(now time.Time) string {
 	plan, share, rest := p.run.Plan, 0.0, fmt.Sprintf(" %d", p.cycle)
+	whole, results := max(p.cycle-1, 0), p.done
+	if len(p.lanes) > 0 { // which begin their cycles in no order
+		whole, results, rest = len(p.ended), 0, fmt.Sprintf(" %d", len(p.ended))
+		for _, lane := range p.lanes {
+			results += lane.done
+		}
+	}
 	if cases := len(p.run.Cases); plan.Cycles*cases > 0 {
-		share = float64(max(p.cycle-1, 0)*cases+p.done) / float64(plan.Cycles*cases)
+		share = float64(whole*cases+results) / float64(plan.Cycles*cases)
 		rest += fmt.Sprintf("/%d", plan.Cycles)
+	}
+	if len(p.lanes) > 0 {
+		rest += " on " + verdict.Count(len(p.lanes), "device", "devices")
 	}
 	if !plan.Until.IsZero() {
 		left := max(plan.Until.Sub(now), 0)
