@@ -16,6 +16,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/doctor"
+	"midwatch/internal/fleet"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
 	"midwatch/internal/verdict"
@@ -117,7 +118,7 @@ func examine(ctx context.Context, order rig.Order, data string, pairs int, tell 
 			tell(device.Finding{Name: "clearing up", Grade: device.Warning, Seen: err.Error(), Remedy: "Check that the game has ended."})
 		}
 	}
-	r, build, err := equip(ctx, order, true, untidy, func(ctx context.Context, e doctor.Exam) error {
+	r, build, err := fleet.Equip(ctx, order, true, untidy, func(ctx context.Context, e doctor.Exam) error {
 		exam, found = e, e.Device(ctx)
 		tell(found...)
 		return nil
@@ -152,16 +153,4 @@ func printFinding(w io.Writer, f device.Finding) {
 		}
 	}
 	_, _ = fmt.Fprintln(w, head+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(head))))
-}
-
-// admit lets a run go on past warnings, which it prints, but not past a fault.
-func (n *night) admit(found doctor.Findings) (faults error) {
-	for _, f := range found {
-		if err := fmt.Errorf("%s: %s. %s", f.Name, f.Seen, f.Remedy); f.Grade == device.Fault {
-			faults = errors.Join(faults, err)
-		} else if f.Grade == device.Warning {
-			n.warn(fmt.Errorf("warning: %w", err))
-		}
-	}
-	return faults
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"midwatch/internal/fleet"
 	"midwatch/internal/report"
 	"midwatch/internal/suite"
 	"midwatch/internal/vision"
@@ -108,7 +109,7 @@ func (f findFlags) imageSearch(path string) (func(*image.RGBA) (findJSON, error)
 }
 
 func (f findFlags) read(ctx context.Context, label string, frame *image.RGBA) (findJSON, error) {
-	ctx, cancel := context.WithTimeout(ctx, errandTime)
+	ctx, cancel := context.WithTimeout(ctx, fleet.ErrandTime)
 	defer cancel()
 	m, err := new(ocr.Reader).Find(ctx, frame, ocr.Query{Text: label, Language: f.language})
 	return found(m.Found, m.Box, m.Twins, m.Score, m.Detail), err

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"midwatch/internal/device/android"
+	"midwatch/internal/fleet"
 	"midwatch/internal/report"
 	"midwatch/internal/starter"
 )
@@ -23,7 +24,7 @@ import (
 // chooseGame finds the game that no flag names. Unasked, it restarts only an app
 // that is known for a game, or is on a phone that the user named.
 func (f *initFlags) chooseGame(cmd *cobra.Command) error {
-	ctx, cancel := context.WithTimeout(cmd.Context(), errandTime)
+	ctx, cancel := context.WithTimeout(cmd.Context(), fleet.ErrandTime)
 	defer cancel()
 	if f.Device != "" {
 		phone, err := android.Choose(ctx, f.Device)

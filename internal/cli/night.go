@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,24 +11,16 @@ import (
 
 	"midwatch/internal/doctor"
 	"midwatch/internal/event"
-	"midwatch/internal/evidence"
+	"midwatch/internal/fleet"
 	"midwatch/internal/notify"
 	"midwatch/internal/outlook"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
-	"midwatch/internal/rig/awake"
 	"midwatch/internal/runner"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
-
-// errandTime bounds opening and closing the rig and the record, which take a
-// second or two on a busy host.
-const errandTime = time.Minute
-
-// installTime is enough for 4 GB over USB 2, and for a slow phone to unpack it.
-const installTime = 15 * time.Minute
 
 // defaultEvidence is the most that a run keeps of pictures and logs, unless told.
 var defaultEvidence = byteSize{"2GB", 2e9}
@@ -68,9 +59,7 @@ func (s sink) Append(ctx context.Context, e event.Event) error {
 }
 
 // errand gives a context that an interrupt does not end.
-func errand(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), errandTime)
-}
+func errand(ctx context.Context) (context.Context, context.CancelFunc) { return fleet.Errand(ctx) }
 
 func (n *night) run(ctx context.Context) (err error) {
 	opening, cancel := errand(ctx)
@@ -78,7 +67,7 @@ func (n *night) run(ctx context.Context) (err error) {
 	n.notifier = notify.Start(ctx, n.config.Suite, n.warn)
 	defer n.notifier.Close()
 	if n.resumed == "" { // a stopped run still holds its reserve
-		if err := n.admit(doctor.Disk(opening, n.data, n.budget)); err != nil {
+		if err := fleet.Admit(doctor.Disk(opening, n.data, n.budget), n.warn); err != nil {
 			return n.cannotBegin(errors.New(n.config.Suite.Secrets.Mask(err.Error())))
 		}
 	}
@@ -149,72 +138,40 @@ func (n *night) takeUp(ctx context.Context) (over bool, err error) {
 }
 
 // play runs the cycles. An error means that none could begin.
-func (n *night) play(ctx context.Context) (err error) {
-	c := n.config
+func (n *night) play(ctx context.Context) error {
+	lane := fleet.Lane{
+		Order:  rig.Order{Suite: n.config.Suite, Platform: n.platform, Device: n.device, Key: n.journal.Dir},
+		Config: n.config, Budget: n.budget, Warn: n.warn, Ready: n.forecasting(n.progress, n.warn),
+	}
+	lane.Config.ID, lane.Config.Sink = n.journal.ID, n.sink
 	n.config.Resumed = nil // or the report would hold the run twice
-	if err = n.setUp(ctx, &c); err != nil {
-		if n.resumed == "" {
-			discarding, cancel := errand(ctx)
-			defer cancel()
-			n.warn(n.journal.Discard(discarding))
-		}
-		return errors.New(c.Suite.Secrets.Mask(err.Error()))
-	}
-	opening, cancel := errand(ctx)
-	defer cancel()
-	if release, err := awake.Hold(opening); err != nil {
-		n.warn(fmt.Errorf("the host may go to sleep during the run: %w", err))
-	} else {
-		defer release()
-	}
-	c.ID, c.Now, c.Sink, c.Evidence = n.journal.ID, time.Now, n.sink, evidence.Open(n.journal.Dir, n.budget)
-	history, err := outlook.History(opening, n.store, n.orders.Suite, c.Platform, c.Rig.Name())
+	err := lane.Play(ctx)
 	if err != nil {
-		n.warn(fmt.Errorf("the forecast goes without history: %w", err))
+		n.discard(ctx)
 	}
-	outlook.Follow(ctx, &c, history, n.progress, n.warn)
-
-	err = runner.Run(ctx, c)
-
-	closing, cancel := errand(ctx)
-	defer cancel()
-	n.warn(errors.Join(err, c.Rig.Close(closing), c.Evidence.Close()))
-	return nil
-}
-
-// setUp opens the rig, with the build on it, unless a quick check finds a fault.
-func (n *night) setUp(ctx context.Context, c *runner.Config) (err error) {
-	order := rig.Order{Suite: c.Suite, Platform: n.platform, Device: n.device, Key: n.journal.Dir}
-	var build string
-	c.Rig, build, err = equip(ctx, order, c.Resumed == nil, n.warn, func(ctx context.Context, e doctor.Exam) error { return n.admit(e.Quick(ctx)) })
-	c.Build = cmp.Or(c.Build, build)
 	return err
 }
 
-// equip opens a rig and has it vetted, ahead of an install that may take minutes.
-// After an error the rig is closed, and warn has been told how that went.
-func equip(ctx context.Context, o rig.Order, install bool, warn func(error), vet func(context.Context, doctor.Exam) error) (r *rig.Rig, build string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, installTime)
-	defer cancel()
-	opening, cancel := errand(ctx)
-	defer cancel()
-	if r, err = rig.Open(opening, o); err != nil {
-		return nil, "", err
-	}
-	if err = vet(opening, doctor.Exam{Rig: r, Suite: o.Suite, Platform: o.Platform}); err == nil && install {
-		if err = r.Install(ctx); errors.Is(err, context.Canceled) {
-			err = errors.New("it was interrupted while the build was being installed")
-		}
-	}
-	if err == nil {
-		build, err = r.Build(ctx)
-	}
-	if err != nil {
-		closing, cancel := errand(ctx)
+// discard removes a new run that could not begin.
+func (n *night) discard(ctx context.Context) {
+	if n.resumed == "" {
+		ctx, cancel := errand(ctx)
 		defer cancel()
-		warn(r.Close(closing))
+		n.warn(n.journal.Discard(ctx))
 	}
-	return r, build, err
+}
+
+// forecasting holds a lane to the forecast that its device's history gives.
+func (n *night) forecasting(progress *report.Progress, warn func(error)) func(context.Context, *runner.Config) {
+	return func(ctx context.Context, c *runner.Config) {
+		reading, cancel := errand(ctx)
+		defer cancel()
+		history, err := outlook.History(reading, n.store, n.orders.Suite, c.Platform, c.Rig.Name())
+		if err != nil {
+			warn(fmt.Errorf("the forecast goes without history: %w", err))
+		}
+		outlook.Follow(ctx, c, history, progress, warn)
+	}
 }
 
 // warn prints an error, if there is one, that does not stop the run.

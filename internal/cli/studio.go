@@ -11,6 +11,7 @@ import (
 
 	"midwatch/internal/doctor"
 	"midwatch/internal/event"
+	"midwatch/internal/fleet"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
 	"midwatch/internal/studio"
@@ -61,7 +62,7 @@ func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 	}
 	// The same key lets the next call clear up after one that was killed.
 	order.Key = filepath.Join(f.data, strings.TrimSuffix("studio-"+order.Platform.Name+"-"+f.device, "-"))
-	r, _, err := equip(ctx, order, true, warn, func(context.Context, doctor.Exam) error { return nil })
+	r, _, err := fleet.Equip(ctx, order, true, warn, func(context.Context, doctor.Exam) error { return nil })
 	if err != nil {
 		warn(err)
 		return statusFailed

@@ -19,6 +19,7 @@ import (
 	"midwatch/internal/doctor"
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
+	"midwatch/internal/fleet"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
 	"midwatch/internal/runner"
@@ -107,7 +108,7 @@ func readTree(ctx context.Context, order rig.Order, visit *suite.Case, warn func
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	r, _, err := equip(ctx, order, true, warn, func(context.Context, doctor.Exam) error { return nil })
+	r, _, err := fleet.Equip(ctx, order, true, warn, func(context.Context, doctor.Exam) error { return nil })
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,17 @@ type Loader func(device string) (*suite.Suite, error)
 // Place returns the order, less its Key, for a platform and a device, either of which may be
 // empty. Its suite has the values of the device that [Open] will use, and one hash on all devices.
 // A phone that cannot be found is left for Open to report, like any other fault of the rig.
-func Place(ctx context.Context, load Loader, platform, device string) (o Order, err error) {
+func Place(ctx context.Context, load Loader, platform, device string) (Order, error) {
+	return place(ctx, load, platform, device, false)
+}
+
+// PlaceAmongOthers is [Place] for one of several devices. In a suite that has
+// no `devices`, any name will do for an instance.
+func PlaceAmongOthers(ctx context.Context, load Loader, platform, device string) (Order, error) {
+	return place(ctx, load, platform, device, true)
+}
+
+func place(ctx context.Context, load Loader, platform, device string, several bool) (o Order, err error) {
 	o.Device = device
 	if o.Suite, err = load(""); err != nil {
 		return o, err
@@ -23,7 +33,7 @@ func Place(ctx context.Context, load Loader, platform, device string) (o Order, 
 	if o.Platform, err = o.Suite.Platform(platform); err != nil {
 		return o, err
 	}
-	if o.Platform.Android == nil && device != "" && !o.Suite.Lists(device) {
+	if anyName := several && len(o.Suite.Devices) == 0; o.Platform.Android == nil && device != "" && !anyName && !o.Suite.Lists(device) {
 		return o, fmt.Errorf("the platform %s runs on this host, where --device names an instance: add %q under `devices`, or choose a phone's platform with --platform",
 			o.Platform.Name, device)
 	}
