@@ -20,6 +20,7 @@ type suiteFlags struct {
 	used map[string]origin // the variables that the suite read
 
 	allowEmpty bool // a suite with no case will do
+	elsewhere  bool // other hosts will run it, with variables of their own
 }
 
 // An origin is where a variable's value came from.
@@ -83,6 +84,7 @@ func (f *suiteFlags) loadFor(args []string, device string) (*suite.Suite, error)
 	return suite.Load(suitePath(args), suite.Options{
 		Device:     device,
 		AllowEmpty: f.allowEmpty,
+		Elsewhere:  f.elsewhere,
 		Lookup: func(name string) (string, bool) {
 			value, ok := values[name]
 			if ok {

@@ -26,6 +26,9 @@ type Options struct {
 	Device string
 	// AllowEmpty accepts a suite with no case, for whoever is about to write the first.
 	AllowEmpty bool
+	// Elsewhere leaves a variable that is not set as it is written, for the host that will run
+	// the suite, and does not judge the value that holds it. Such a suite is not for running here.
+	Elsewhere bool
 }
 
 // Load reads the suite at path, which is its folder or its suite file. The
@@ -74,6 +77,8 @@ type loader struct {
 	// blind is set when the suite file cannot be read. The case files are still
 	// checked, but not against the names that it would have declared.
 	blind bool
+	// deferred holds the values that use a variable which is set elsewhere. It is nil unless that is allowed.
+	deferred map[Position]bool
 
 	verbs      []verb
 	keys       map[string]device.Key
@@ -120,6 +125,9 @@ func newLoader(dir string, opts Options) *loader {
 		gallery:    newGallery(),
 		imageNames: imageNames(dir),
 	}
+	if opts.Elsewhere {
+		l.deferred = map[Position]bool{}
+	}
 	l.verbs = l.verbTable()
 	s := l.suite
 	s.Device.Key, l.lookup = opts.Device, func(name string) (string, bool) { return opts.lookup(s, name) }
@@ -130,7 +138,7 @@ func (l *loader) fail(at Position, message, remedy string) {
 	if len(l.call.values) > 0 {
 		message += ", with the arguments at " + l.call.at.String()
 	}
-	if !l.full() {
+	if !l.full() && !l.deferred[at] {
 		l.problems.add(at, message, remedy)
 	}
 }

@@ -32,7 +32,8 @@ type Suite struct {
 	Secrets   Secrets
 	Notify    Notify
 	Devices   []Device
-	Device    Device // the one that it was loaded for
+	Device    Device   // the one that it was loaded for
+	Unset     []string // the variables that [Options.Elsewhere] left as written
 
 	sources  map[string][]string // the lines of each file, for problems to quote
 	fileUses []fileUse

@@ -3,6 +3,7 @@ package suite
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -67,6 +68,12 @@ func (l *loader) variable(n *node, name string) (string, bool) {
 		return value, true
 	}
 	value, set := l.lookup(name)
+	if !set && l.deferred != nil {
+		if l.deferred[n.Position] = true; !slices.Contains(l.suite.Unset, name) {
+			l.suite.Unset = append(l.suite.Unset, name)
+		}
+		return "${" + name + "}", true
+	}
 	if !set {
 		l.fail(n.Position, fmt.Sprintf("${%s} is not set", name), l.unsetRemedy(name))
 	}
