@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"sync"
 	"sync/atomic"
 )
 
@@ -17,6 +18,7 @@ type darkroom struct {
 	spare   chan *image.RGBA // frames to copy into; running out slows the caller down
 	copies  atomic.Int64     // the times that none was spare
 	largest atomic.Int64     // of the files so far: what is booked for the next
+	pending sync.WaitGroup
 	done    chan struct{}
 
 	scratch png.EncoderBuffer
@@ -49,9 +51,13 @@ func (l *Locker) Picture(cycle int, label string, worth Worth, frame *image.RGBA
 	}
 	j.name, j.frame = l.nextName(cycle, label)+".png", d.blank()
 	*j.frame = image.RGBA{Pix: append(j.frame.Pix[:0], frame.Pix...), Stride: frame.Stride, Rect: frame.Rect}
+	d.pending.Add(1)
 	d.jobs <- j
 	return j.name
 }
+
+// Settle returns once the pictures so far are in their files. No [Locker.Picture] may be called meanwhile.
+func (l *Locker) Settle() { l.pictures.pending.Wait() }
 
 // blank returns a frame to copy into. A second is made only if pictures overlap.
 func (d *darkroom) blank() *image.RGBA {
@@ -77,6 +83,7 @@ func (d *darkroom) start(l *Locker) {
 				err = l.store(j.name, file.Bytes(), j.share)
 			}
 			l.losses.add(j.kind, 1, err)
+			d.pending.Done()
 		}
 	}()
 }
