@@ -44,6 +44,7 @@ type outlook struct {
 	told     []event.Abnormal
 
 	cycle  int
+	nth    int           // among this device's cycles, whose numbers may have gaps
 	began  time.Time     // when this cycle did
 	played int           // cycles since the run began or was resumed
 	took   time.Duration // all of them
@@ -57,7 +58,7 @@ func Follow(ctx context.Context, c *runner.Config, history []forecast.Run, progr
 	}
 	o.forecast, o.guessed = forecast.Predict(history, o.parts), len(history) == 0
 	if c.Resumed != nil {
-		o.told = c.Resumed.Abnormal
+		o.told, o.nth = c.Resumed.Abnormal, len(c.Resumed.Cycles)
 	}
 	c.Sink, c.Stepping = o, func(caseID string, step suite.Step) { o.stepping(ctx, caseID, step) }
 }
@@ -106,10 +107,10 @@ func (o *outlook) Append(ctx context.Context, e event.Event) error {
 	}
 	switch e := e.(type) {
 	case event.CycleStarted:
-		o.cycle, o.began = e.Cycle, now
+		o.cycle, o.nth, o.began = e.Cycle, o.nth+1, now
 		o.clock.begin(now)
 		if o.watch == nil {
-			left := o.planAfter(e.Cycle - 1)
+			left := o.planAfter(o.nth - 1)
 			o.watch = forecast.NewWatch(o.forecast, left.Cycles)
 			o.progress.Forecast(Line(o.forecast, left, now))
 		}
@@ -152,7 +153,7 @@ func (o *outlook) endCycle(ctx context.Context, e event.CycleEnded, now time.Tim
 	o.note(ctx, timed)
 	if o.guessed {
 		o.forecast, o.guessed = forecast.Predict([]forecast.Run{{Timings: o.clock.timings}}, o.parts), false
-		o.watch = forecast.NewWatch(o.forecast, o.planAfter(e.Cycle).Cycles)
+		o.watch = forecast.NewWatch(o.forecast, o.planAfter(o.nth).Cycles)
 	}
 }
 
@@ -166,7 +167,7 @@ func (o *outlook) finish(now time.Time) time.Time {
 	if o.played > 0 {
 		length = o.took.Seconds() / float64(o.played)
 	}
-	return event.Later(now, o.began.Add(inSeconds(length*float64(CyclesThatFit(length, o.planAfter(o.cycle-1), o.began)))))
+	return event.Later(now, o.began.Add(inSeconds(length*float64(CyclesThatFit(length, o.planAfter(o.nth-1), o.began)))))
 }
 
 // check tells that the run is abnormal, unless the chief cause has been named before.

@@ -38,13 +38,35 @@ func (p casePlan) isWritten(n int, verb, place string) bool {
 	return n < len(p.written) && verb == p.written[n].Verb && place == p.written[n].Position.String()
 }
 
+func (p casePlan) parts() (parts []forecast.Planned) {
+	if p.setUp != nil {
+		parts = append(parts, *p.setUp)
+	}
+	return append(append(parts, p.steps...), p.wrapUp)
+}
+
+// CaseSeconds forecasts each case that will run, by its id. The launch is left out, since every device has one.
+func CaseSeconds(s *suite.Suite, cases []*suite.Case, history []forecast.Run) map[string]float64 {
+	seconds, plan := map[string]float64{}, Plan(s, cases)
+	if len(plan) == 0 {
+		return seconds
+	}
+	expected := forecast.Predict(history, plan).Parts
+	for _, c := range casePlans(s, cases) {
+		for _, part := range c.parts() {
+			if part != launchStage {
+				seconds[c.id] += expected[0].Seconds
+			}
+			expected = expected[1:]
+		}
+	}
+	return seconds
+}
+
 // Plan lists the parts of one cycle, in the order in which they run.
 func Plan(s *suite.Suite, cases []*suite.Case) (plan []forecast.Planned) {
 	for _, c := range casePlans(s, cases) {
-		if c.setUp != nil {
-			plan = append(plan, *c.setUp)
-		}
-		plan = append(append(plan, c.steps...), c.wrapUp)
+		plan = append(plan, c.parts()...)
 	}
 	if len(plan) == 0 {
 		return nil

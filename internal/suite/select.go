@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,6 +53,27 @@ func (s *Suite) Select(ids, tags []string) ([]*Case, error) {
 		}
 	}
 	return cases, nil
+}
+
+// Chains cuts cases into the shortest runs that need nothing from the cases before them.
+func Chains(cases []*Case) (chains [][]*Case) {
+	var followed bool
+	end := len(cases)
+	for i, c := range slices.Backward(cases) {
+		if !c.runs() {
+			continue
+		}
+		if followed = c.At == nil || followed && c.sometimes(); !followed {
+			chains, end = append(chains, cases[i:end]), i
+		}
+	}
+	if slices.ContainsFunc(cases[:end], (*Case).runs) || len(chains) == 0 {
+		chains = append(chains, cases[:end])
+	} else { // those that never run are no chain by themselves
+		chains[len(chains)-1] = cases[:end+len(chains[len(chains)-1])]
+	}
+	slices.Reverse(chains)
+	return chains
 }
 
 func choose(chosen []bool, what string, names []string, index map[string][]int) error {

@@ -3,7 +3,10 @@ package android
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"midwatch/internal/device/android/adb"
 )
@@ -17,9 +20,8 @@ type Attached struct {
 
 var systemApp = regexp.MustCompile(`(?i)launcher|^com\.(?:android\.(?:systemui|settings)|miui\.home)$`)
 
-// Attachments lists the phones, and changes nothing on them. It starts the adb server if none runs.
-func Attachments(ctx context.Context) ([]Attached, error) {
-	server := adb.UsersServer()
+// listed returns the adb server's phones, once it has had time to find them.
+func listed(ctx context.Context, server adb.Server) ([]adb.Entry, error) {
 	if err := server.Start(ctx); err != nil {
 		return nil, err
 	}
@@ -27,6 +29,51 @@ func Attachments(ctx context.Context) ([]Attached, error) {
 	for waits := 0; err == nil && len(entries) == 0 && waits < 10 && pause(ctx, arrival/10) == nil; waits++ {
 		entries, err = server.Phones(ctx)
 	}
+	return entries, err
+}
+
+// Serials names each attached phone once, by its cable if it has two links. One
+// that is not ready is among them, so that a run tells why it did not begin there.
+func Serials(ctx context.Context) (serials []string, err error) {
+	server := adb.UsersServer()
+	entries, err := listed(ctx, server)
+	if err != nil {
+		return nil, err
+	} else if len(entries) == 0 {
+		_, err = pick(nil, "")
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, rollCall)
+	defer cancel()
+	identities := make([]string, len(entries))
+	var asking sync.WaitGroup
+	for i, e := range entries {
+		asking.Go(func() { identities[i] = Identity(ctx, adb.Phone{Server: server, Serial: e.Serial}) })
+	}
+	asking.Wait()
+	return distinct(entries, identities), nil
+}
+
+// rollCall is how long a phone that hangs may keep the others from beginning.
+const rollCall = 5 * time.Second
+
+func distinct(entries []adb.Entry, identities []string) (serials []string) {
+	kept := map[string]int{}
+	for i, e := range entries {
+		if at, twice := kept[identities[i]]; !twice || identities[i] == "" {
+			kept[identities[i]], serials = len(serials), append(serials, e.Serial)
+		} else if !(adb.Phone{Serial: e.Serial}).OverTCP() && !strings.Contains(e.Serial, "._tcp") {
+			serials[at] = e.Serial
+		}
+	}
+	slices.Sort(serials)
+	return serials
+}
+
+// Attachments lists the phones, and changes nothing on them. It starts the adb server if none runs.
+func Attachments(ctx context.Context) ([]Attached, error) {
+	server := adb.UsersServer()
+	entries, err := listed(ctx, server)
 	var all []Attached
 	for _, e := range entries {
 		a := Attached{Serial: e.Serial, Unready: unready(e)}
