@@ -34,6 +34,8 @@ type RunStarted struct {
 type Plan struct {
 	Cycles int       // zero means as many as begin before Until
 	Until  time.Time // no cycle begins from then on; zero means never
+	// Sharing is set for a run on several devices, whose Cycles are those of all together.
+	Sharing Sharing
 }
 
 // Allows reports whether cycle n may begin at the given time. The first always may.
@@ -103,6 +105,7 @@ type CaseAmended struct {
 // A Crash is a crash or a freeze outside any case.
 type Crash struct {
 	Cycle  int
+	Device string // its lane's key, in a merged run
 	Detail string
 }
 

@@ -20,6 +20,7 @@ const UnknownScreen Reason = "unknown_screen"
 // An Incident is one fault, what was done about it, and what it cost.
 type Incident struct {
 	Cycle  int
+	Device string // its lane's key, in a merged run
 	Case   string // in which, or ahead of which, it began; may be empty
 	Cause  Reason
 	Detail string

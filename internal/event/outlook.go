@@ -18,9 +18,10 @@ type Timed struct{ Parts []PartTime }
 
 // Abnormal says that a run is slower than its forecast allows. It judges nothing.
 type Abnormal struct {
-	Cycle int
-	Why   string
-	Steps []string // the keys of the parts responsible, the worst first
+	Cycle  int
+	Device string // its lane's key, in a merged run
+	Why    string
+	Steps  []string // the keys of the parts responsible, the worst first
 }
 
 // Sentence tells the whole notice.

@@ -22,11 +22,20 @@ type Run struct {
 	// Rerun is the words of a command that runs the same suite as this run did, once.
 	Rerun []string
 	End   *RunEnded // nil while it runs, or if it was killed
+
+	// Lanes are the devices' shares of a run on several, by key, each with all its attempts.
+	// Samples and Rests are theirs alone; all else is also merged into the run. See [Merge].
+	Lanes []Run
+	// Uncounted are the attempts that do not count, by number. A FAIL in one fails the run all the same.
+	Uncounted []Cycle
+	Notes     []Note
 }
 
 // A Cycle is one pass over the selected cases.
 type Cycle struct {
-	N         int
+	N         int    // cycles are in its order, but there may be gaps
+	Device    string // its lane's key, in a merged run
+	Arrival   int64  // orders the lanes' cycles by when they reached the record
 	Started   time.Time
 	Took      time.Duration
 	Setup     time.Duration

@@ -18,12 +18,13 @@ const (
 
 // A Snapshot is what one snapshot step saw.
 type Snapshot struct {
-	Cycle int
-	Case  string
-	Name  string
-	Size  image.Point
-	Group int // of look-alikes under this case and name, from 1 in order of appearance
-	Flags []Flag
+	Cycle  int
+	Device string // its lane's key, in a merged run
+	Case   string
+	Name   string
+	Size   image.Point
+	Group  int // of look-alikes under this case and name, from 1 in order of appearance
+	Flags  []Flag
 	// Uncompared says why it was not compared with a reference; empty if it was.
 	Uncompared string
 	// Picture and Marked are as in [Result.Pictures], or empty if not kept.

@@ -93,12 +93,19 @@ func (f *Folder) WriteFile(name string, write func(io.Writer) error) error {
 
 // Close frees the run's reserve, and lets another process take the run.
 func (j *Journal) Close() error {
+	if j.parent != "" {
+		return nil
+	}
 	return errors.Join(os.RemoveAll(string(j.reserve)), j.lock.Close())
 }
 
 // Discard removes all trace of a run that could not start.
 func (j *Journal) Discard(ctx context.Context) error {
-	err := j.commit(ctx, func(w *writer) { w.exec(`DELETE FROM orders WHERE id = ?`, j.ID) })
+	err := j.commit(ctx, func(w *writer) {
+		w.keep(`DELETE FROM orders WHERE id = ?1 OR id IN (SELECT id FROM lanes WHERE parent = ?1)`, j.ID)
+		w.keep(`DELETE FROM lanes WHERE ?1 IN (id, parent)`, j.ID)
+		w.keep(`DELETE FROM notes WHERE id = ?`, j.ID)
+	})
 	return errors.Join(err, j.Close(), os.RemoveAll(j.Dir))
 }
 

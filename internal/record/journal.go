@@ -17,17 +17,20 @@ type Journal struct {
 	ID string
 	Folder
 
-	db   *sql.DB
-	run  int64 // the run's row, once it has started
-	lock *flock.Flock
+	db     *sql.DB
+	run    int64        // the run's row, once it has started
+	lock   *flock.Flock // nil for a lane
+	parent string       // the id of a lane's run
 }
 
 // Append stores an event whole or not at all.
 func (j *Journal) Append(ctx context.Context, e event.Event) error {
-	return j.commit(ctx, func(w *writer) {
-		j.write(w, e)
-		j.summarise(w, e)
-	})
+	return j.commit(ctx, func(w *writer) { j.store(w, e) })
+}
+
+func (j *Journal) store(w *writer, e event.Event) {
+	j.write(w, e)
+	j.summarise(w, e)
 }
 
 // commit runs a transaction, drawing on the reserve if the disk is full.
@@ -50,11 +53,16 @@ func (j *Journal) commit(ctx context.Context, write func(*writer)) error {
 	return nil
 }
 
-func (j *Journal) transact(ctx context.Context, write func(*writer)) error {
+func (j *Journal) transact(ctx context.Context, write func(*writer)) (err error) {
 	tx, err := j.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
+	defer func(run int64) {
+		if err != nil && j.run != run {
+			j.run = run // its row is gone, and another run may get the number
+		}
+	}(j.run)
 	w := writer{ctx: ctx, tx: tx}
 	if write(&w); w.err != nil {
 		_ = tx.Rollback() // SQLite has often done so already
@@ -66,11 +74,14 @@ func (j *Journal) transact(ctx context.Context, write func(*writer)) error {
 func (j *Journal) write(w *writer, e event.Event) {
 	switch e := e.(type) {
 	case event.RunStarted:
+		if j.parent != "" {
+			e.ID = j.ID
+		}
 		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, plan_until, gate_passes,
-				gate_battery_floor, gate_battery_asked, gate_fail_rate, device_name)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				gate_battery_floor, gate_battery_asked, gate_fail_rate, device_name, plan_sharing)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			e.ID, e.At.UnixMicro(), e.Mode, e.Suite, e.SuiteHash, e.Build, e.Platform, e.Device, e.Plan.Cycles, instant(e.Plan.Until), e.Gates.Passes,
-			e.Gates.Battery.Floor, e.Gates.Battery.Asked, e.Gates.FailRate, e.DeviceName)
+			e.Gates.Battery.Floor, e.Gates.Battery.Asked, e.Gates.FailRate, e.DeviceName, e.Plan.Sharing)
 		j.writeKnown(w, e.Known)
 		j.writeLoadGates(w, e.Gates)
 		for i, c := range e.Cases {
@@ -78,6 +89,7 @@ func (j *Journal) write(w *writer, e event.Event) {
 		}
 	case event.CycleStarted:
 		w.exec(`INSERT INTO cycles (run, cycle, started) VALUES (?, ?, ?)`, j.run, e.Cycle, e.At.UnixMicro())
+		j.arrive(w, e.Cycle)
 	case event.CaseStarted:
 		w.exec(`UPDATE cycles SET open_case = ? WHERE run = ? AND cycle = ?`, e.Case, j.run, e.Cycle)
 	case event.Incident:
@@ -95,6 +107,9 @@ func (j *Journal) write(w *writer, e event.Event) {
 	case event.CycleEnded:
 		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, mend_us = ?, abandoned = ?, bridge_calls = ?, bridge_us = ?, ended = 1 WHERE run = ? AND cycle = ?`,
 			micros(e.Took), micros(e.Setup), micros(e.Recovery), e.Abandoned, e.Bridge.Calls, micros(e.Bridge.Took), j.run, e.Cycle)
+		j.arrive(w, e.Cycle)
+	case event.Note:
+		j.writeNote(w, e)
 	case event.Sample:
 		j.writeSample(w, e)
 	case event.Warned:
@@ -146,6 +161,13 @@ type writer struct {
 	ctx context.Context
 	tx  *sql.Tx
 	err error
+}
+
+// scan reads the one value that a query gives.
+func (w *writer) scan(into any, query string, args ...any) {
+	if w.err == nil {
+		w.err = w.tx.QueryRowContext(w.ctx, query, args...).Scan(into)
+	}
 }
 
 // exec returns the row id of what it inserted. Each statement must change a row.

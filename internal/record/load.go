@@ -9,7 +9,8 @@ import (
 	"midwatch/internal/event"
 )
 
-// Load reads a run, without its cases' steps, which can be many.
+// Load reads a run, without its cases' steps, which can be many. A run on
+// several devices comes merged; a lane's own id gives that lane, with paths relative to its folder.
 func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	var run event.Run
 	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
@@ -18,16 +19,23 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	}
 	defer func() { _ = tx.Rollback() }()
 
-	r := reader{ctx: ctx, tx: tx}
-	var end event.RunEnded
-	err = tx.QueryRowContext(ctx, `SELECT n, id, started, mode, suite, suite_hash, build, platform, device,
-			plan_cycles, plan_until, gate_passes, gate_battery_floor, gate_battery_asked, gate_fail_rate, device_name, ended, cut FROM runs WHERE id = ?`, id).
-		Scan(&r.run, &run.ID, (*instant)(&run.At), &run.Mode, &run.Suite, &run.SuiteHash, &run.Build, &run.Platform, &run.Device,
-			&run.Plan.Cycles, (*instant)(&run.Plan.Until), &run.Gates.Passes, &run.Gates.Battery.Floor, &run.Gates.Battery.Asked,
-			&run.Gates.FailRate, &run.DeviceName, (*instant)(&end.At), &end.Cut)
-	if err != nil {
+	if run, err = loadMerged(ctx, tx, id); err != nil {
 		return run, fmt.Errorf("cannot read run %s in %s: %w", id, s.dir, err)
 	}
+	return run, nil
+}
+
+// load turns the reader to a run or a lane, and reads it.
+func (r *reader) load(id string) (run event.Run) {
+	if r.err != nil {
+		return run
+	}
+	var end event.RunEnded
+	r.err = r.tx.QueryRowContext(r.ctx, `SELECT n, id, started, mode, suite, suite_hash, build, platform, device,
+			plan_cycles, plan_until, gate_passes, gate_battery_floor, gate_battery_asked, gate_fail_rate, device_name, plan_sharing, ended, cut FROM runs WHERE id = ?`, id).
+		Scan(&r.run, &run.ID, (*instant)(&run.At), &run.Mode, &run.Suite, &run.SuiteHash, &run.Build, &run.Platform, &run.Device,
+			&run.Plan.Cycles, (*instant)(&run.Plan.Until), &run.Gates.Passes, &run.Gates.Battery.Floor, &run.Gates.Battery.Asked,
+			&run.Gates.FailRate, &run.DeviceName, &run.Plan.Sharing, (*instant)(&end.At), &end.Cut)
 	if !end.At.IsZero() {
 		run.End = &end
 	}
@@ -38,13 +46,14 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 
 	var cycle event.Cycle
 	index := map[int]int{}
-	r.each(`SELECT cycle, started, took_us, setup_us, mend_us, abandoned, NOT ended, open_case, bridge_calls, bridge_us FROM cycles WHERE run = ? ORDER BY cycle`,
+	r.each(`SELECT cycle, started, took_us, setup_us, mend_us, abandoned, NOT ended, open_case, bridge_calls, bridge_us, coalesce(arrivals.n, 0)
+		FROM cycles LEFT JOIN arrivals USING (run, cycle) WHERE run = ? ORDER BY cycle`,
 		func() {
 			cycle.Results = make([]event.Result, 0, len(run.Cases))
 			index[cycle.N] = len(run.Cycles)
 			run.Cycles = append(run.Cycles, cycle)
 		}, &cycle.N, (*instant)(&cycle.Started), (*micros)(&cycle.Took), (*micros)(&cycle.Setup), (*micros)(&cycle.Recovery), &cycle.Abandoned,
-		&cycle.Unfinished, &cycle.OpenCase, &cycle.Bridge.Calls, (*micros)(&cycle.Bridge.Took))
+		&cycle.Unfinished, &cycle.OpenCase, &cycle.Bridge.Calls, (*micros)(&cycle.Bridge.Took), &cycle.Arrival)
 
 	var (
 		n      int
@@ -91,7 +100,7 @@ func (s *Store) Load(ctx context.Context, id string) (event.Run, error) {
 	r.abnormalities(&run)
 	r.past(&run)
 	r.calibration(&run)
-	return run, r.err
+	return run
 }
 
 // A reader runs queries about one run, up to the first error.

@@ -26,7 +26,7 @@ func (r *reader) snapshots(run *event.Run) {
 // An empty suite means any. The id is empty if there is no such run.
 func (s *Store) Latest(ctx context.Context, suite, id string) (found string, err error) {
 	err = s.db.QueryRowContext(ctx, `SELECT id FROM runs LEFT JOIN orders USING (id)
-		WHERE id = ?2 OR ?2 = '' AND ?1 IN ('', document ->> 'Suite') ORDER BY runs.n DESC LIMIT 1`, suite, id).Scan(&found)
+		WHERE id = ?2 OR ?2 = '' AND id NOT IN (SELECT id FROM lanes) AND ?1 IN ('', document ->> 'Suite') ORDER BY runs.n DESC LIMIT 1`, suite, id).Scan(&found)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return "", fmt.Errorf("cannot read the record in %s: %w", s.dir, err)
 	}
