@@ -91,6 +91,7 @@ type choresJSON struct {
 
 type crashJSON struct {
 	Cycle  int    `json:"cycle"`
+	Device string `json:"device,omitempty"`
 	Detail string `json:"detail"`
 }
 
