@@ -15,6 +15,18 @@ func (j *Journal) Conclude(ctx context.Context, outcome string) error {
 	return j.commit(ctx, func(w *writer) { w.keep(`UPDATE summaries SET outcome = ? WHERE run = ?`, outcome, j.run) })
 }
 
+// ConcludeLanes stores what each lane came to, by its id.
+func (j *Journal) ConcludeLanes(ctx context.Context, outcomes map[string]string) error {
+	if len(outcomes) == 0 {
+		return nil
+	}
+	return j.commit(ctx, func(w *writer) {
+		for id, outcome := range outcomes {
+			w.keep(`UPDATE summaries SET outcome = ? WHERE run = (SELECT n FROM runs WHERE id = ?)`, outcome, id)
+		}
+	})
+}
+
 // keep runs a statement that may change nothing: only regression runs have summaries.
 func (w *writer) keep(statement string, args ...any) {
 	if w.err == nil {
@@ -26,7 +38,8 @@ func (w *writer) keep(statement string, args ...any) {
 func (j *Journal) summarise(w *writer, e event.Event) {
 	switch e := e.(type) {
 	case event.RunStarted:
-		if e.Mode == event.Regression {
+		// History is kept by device, so a shared run leaves it to its lanes.
+		if e.Mode == event.Regression && (e.Plan.Sharing == "" || j.parent != "") {
 			w.keep(`INSERT INTO summaries (run, suite) SELECT ?, document ->> 'Suite' FROM orders WHERE id = ?`, j.run, j.ID)
 			w.keep(`INSERT INTO case_summaries (run, case_id) SELECT run, id FROM cases JOIN summaries USING (run) WHERE run = ?`, j.run)
 			j.writePast(w, e)

@@ -81,6 +81,9 @@ func (j *Journal) Replay(ctx context.Context, first uint64, events ...event.Even
 	})
 }
 
+// siblings selects the ids of the lanes of the run that ?1 is a lane of.
+const siblings = `SELECT id FROM lanes WHERE parent = (SELECT parent FROM lanes JOIN runs USING (id) WHERE n = ?1)`
+
 const replayed = `SELECT replayed FROM lanes WHERE id = ?`
 
 // Replayed returns the number of the last event that [Journal.Replay] stored, or zero.

@@ -7,11 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"midwatch/internal/event"
 )
 
 // A Retention says which runs keep their evidence: any that meets either condition.
@@ -56,11 +59,15 @@ func (s *Store) Prune(ctx context.Context, suite string, keep Retention, dry boo
 	return done, errors.Join(err, ctx.Err())
 }
 
+// oldRuns leaves out a run on several devices while it is among the latest of any.
 func (s *Store) oldRuns(ctx context.Context, suite string, keep Retention) (old []Pruned, err error) {
-	rows, err := s.db.QueryContext(ctx, `SELECT id, finished FROM (
-			SELECT id, runs.n, finished, coalesce(ended, started) AS last, row_number() OVER (PARTITION BY platform, device ORDER BY runs.n DESC) AS place
-			FROM runs JOIN orders USING (id) WHERE document ->> 'Suite' = ?1)
-		WHERE place > ?2 AND (?3 IS NULL OR last < ?3) ORDER BY n`, suite, keep.Latest, instant(keep.Since))
+	rows, err := s.db.QueryContext(ctx, `WITH placed AS (
+			SELECT coalesce(parent, id) AS whole, row_number() OVER (PARTITION BY platform, device ORDER BY runs.n DESC) AS place
+			FROM runs JOIN orders USING (id) LEFT JOIN lanes USING (id)
+			WHERE document ->> 'Suite' = ?1 AND id NOT IN (SELECT parent FROM lanes JOIN runs USING (id)))
+		SELECT id, finished FROM runs JOIN orders USING (id)
+		WHERE id IN (SELECT whole FROM placed GROUP BY whole HAVING min(place) > ?2)
+			AND (?3 IS NULL OR coalesce(ended, started) < ?3) ORDER BY runs.n`, suite, keep.Latest, instant(keep.Since))
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +87,8 @@ func (s *Store) oldRuns(ctx context.Context, suite string, keep Retention) (old 
 	}
 	return old, rows.Err()
 }
+
+var inLane = regexp.MustCompile("^" + event.LaneDir("[^/]+/"))
 
 func (s *Store) pruneRun(ctx context.Context, root *os.Root, p *Pruned, dry bool) error {
 	dir := path.Join("runs", p.Run)
@@ -101,13 +110,14 @@ func (s *Store) pruneRun(ctx context.Context, root *os.Root, p *Pruned, dry bool
 	}
 	var folders []string
 	err := fs.WalkDir(root.FS(), dir, func(name string, entry fs.DirEntry, err error) error {
+		within := inLane.ReplaceAllString(strings.TrimPrefix(name, dir+"/"), "")
 		switch {
-		case err != nil || ctx.Err() != nil || !strings.HasPrefix(name, dir+"/cycle-"):
+		case err != nil || ctx.Err() != nil || !strings.HasPrefix(within, "cycle-"):
 			return errors.Join(err, ctx.Err())
 		case entry.IsDir():
 			folders = append(folders, name)
 			return nil
-		case !entry.Type().IsRegular() || path.Dir(name) == dir || !slices.Contains([]string{".png", ".jpg", ".log", ".part"}, path.Ext(name)):
+		case !entry.Type().IsRegular() || path.Dir(within) == "." || !slices.Contains([]string{".png", ".jpg", ".log", ".part"}, path.Ext(name)):
 			return nil
 		}
 		info, err := entry.Info()

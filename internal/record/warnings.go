@@ -21,11 +21,13 @@ func (j *Journal) writeWarned(w *writer, e event.Warned) {
 }
 
 // withEarlier names the runs that a run's warnings are compared with, and the latest few of those.
-// One whose cases never got to play has seen too little.
+// One whose cases never got to play has seen too little. A lane is compared with its own device, in other runs.
 const withEarlier = `WITH earlier AS MATERIALIZED (
 		SELECT t.run, t.cycles FROM tallies t JOIN runs r ON r.n = t.run
 		WHERE t.run < ?1 AND r.mode = 'regression' AND t.suite = (SELECT suite FROM tallies WHERE run = ?1)
 			AND r.platform = (SELECT platform FROM runs WHERE n = ?1)
+			AND NOT EXISTS (SELECT 1 FROM runs me JOIN lanes USING (id) WHERE me.n = ?1
+				AND (me.device != r.device OR parent IN (SELECT parent FROM lanes WHERE id = r.id)))
 			AND NOT (EXISTS (SELECT 1 FROM results WHERE run = t.run)
 				AND NOT EXISTS (SELECT 1 FROM results WHERE run = t.run AND harness_us > 0))),
 	recent AS MATERIALIZED (SELECT * FROM earlier ORDER BY run DESC LIMIT 7),

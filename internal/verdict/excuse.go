@@ -14,7 +14,25 @@ type Excuses struct {
 }
 
 // A rate is a case's FAILs among its PASSes and FAILs, its known bug aside.
-type rate struct{ failed, judged int }
+type rate struct {
+	failed, judged int
+	always         string // a device on which it failed every time
+}
+
+// alwaysFails is how many FAILs without a PASS tell a fault on one device from bad luck.
+const alwaysFails = 3
+
+func (r rate) above(most float64) bool { return r.always != "" || r.percent() > most }
+
+// add counts a result in. An attempt that does not count can only make a rate worse.
+func (r rate) add(run event.RunStarted, result event.Result, counted bool) rate {
+	if v := result.Verdict(); v == event.Pass && counted {
+		r.judged++
+	} else if v == event.Fail && !run.IsKnown(result) {
+		r.failed, r.judged = r.failed+1, r.judged+1
+	}
+	return r
+}
 
 func (r rate) percent() float64 { return float64(100*r.failed) / float64(max(r.judged, 1)) }
 
@@ -24,12 +42,25 @@ func NewExcuses(run event.Run) Excuses {
 	if run.Gates.FailRate == nil {
 		return e
 	}
-	for _, cycle := range run.Cycles {
+	for i, cycle := range run.Attempts() {
 		for _, r := range cycle.Results {
-			if v, was := r.Verdict(), e.rates[r.Case]; v == event.Pass {
-				e.rates[r.Case] = rate{was.failed, was.judged + 1}
-			} else if v == event.Fail && !run.IsKnown(r) {
-				e.rates[r.Case] = rate{was.failed + 1, was.judged + 1}
+			if now := e.rates[r.Case].add(run.RunStarted, r, i < len(run.Cycles)); now.judged > 0 {
+				e.rates[r.Case] = now
+			}
+		}
+	}
+	// Many sound devices must not water down a case that never works on one.
+	for _, lane := range run.Lanes {
+		here := map[string]rate{}
+		for _, cycle := range lane.Cycles {
+			for _, r := range cycle.Results {
+				here[r.Case] = here[r.Case].add(run.RunStarted, r, true)
+			}
+		}
+		for id, r := range here {
+			if all := e.rates[id]; r.failed >= alwaysFails && r.failed == r.judged && r.percent() > *run.Gates.FailRate {
+				all.always = lane.Key()
+				e.rates[id] = all
 			}
 		}
 	}
@@ -40,7 +71,7 @@ func NewExcuses(run event.Run) Excuses {
 func (e Excuses) Tolerated(r event.Result) bool {
 	most := e.run.Gates.FailRate
 	return most != nil && r.Verdict() == event.Fail && r.Reason != event.Crashed && r.Reason != event.Stalled &&
-		!e.run.IsKnown(r) && e.rates[r.Case].percent() <= *most
+		!e.run.IsKnown(r) && !e.rates[r.Case].above(*most)
 }
 
 // Excused reports whether a result is a FAIL that does not fail the run.
@@ -77,6 +108,8 @@ func (e Excuses) gate() Gate {
 		r := e.rates[c.ID]
 		if failed += r.failed; r.percent() > most {
 			above = append(above, fmt.Sprintf("%s in %d of %d", c.ID, r.failed, r.judged))
+		} else if r.always != "" {
+			above = append(above, fmt.Sprintf("%s every time on %s", c.ID, r.always))
 		}
 	}
 	g.Held, g.Detail = new(len(above) == 0), fmt.Sprintf("no case failed in more than %v%% of its results (%d FAIL in all)", most, failed)

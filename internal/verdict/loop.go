@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -42,17 +43,29 @@ func (l *Ledger) carryLoop(next *window) {
 }
 
 // carriedPasses counts, for each cycle, the cases that it left out because they
-// run once, and that passed when they did.
+// run once, and that passed when they did, on the same device.
 func carriedPasses(run event.Run) []int {
-	counts, passed := make([]int, len(run.Cycles)), map[string]bool{}
-	for i, cycle := range run.Cycles {
+	type caseOn struct{ id, device string }
+	passedIn := map[caseOn]event.Cycle{} // the first such cycle
+	before := func(a, b event.Cycle) bool { return cmp.Or(cmp.Compare(a.Arrival, b.Arrival), a.N-b.N) < 0 }
+	for _, cycle := range run.Attempts() {
 		for _, r := range cycle.Results {
-			if r.Reason == event.NotApplicable && passed[r.Case] {
-				counts[i]++
+			if key := (caseOn{r.Case, cycle.Device}); r.Reason == event.AnchorMatched {
+				if first, passed := passedIn[key]; !passed || before(cycle, first) {
+					passedIn[key] = cycle
+				}
 			}
 		}
+	}
+	counts := make([]int, len(run.Cycles))
+	for i, cycle := range run.Cycles {
 		for _, r := range cycle.Results {
-			passed[r.Case] = passed[r.Case] || r.Verdict() == event.Pass
+			if r.Reason != event.NotApplicable {
+				continue
+			}
+			if first, passed := passedIn[caseOn{r.Case, cycle.Device}]; passed && before(first, cycle) {
+				counts[i]++
+			}
 		}
 	}
 	return counts

@@ -48,22 +48,20 @@ func Conclude(run event.Run) Conclusion {
 	} else if failed > 0 {
 		against(Failed, fmt.Sprintf("%d FAIL", failed))
 	}
+	if n, _ := excuses.count(run.Uncounted); n > 0 {
+		against(Failed, fmt.Sprintf("%d FAIL in attempts that do not count", n))
+	}
 	if run.Gates.FailRate != nil {
 		c.Gates = append(c.Gates, excuses.gate())
 	}
 	if n := len(run.Crashes); n > 0 {
 		against(Failed, Count(n, "crash", "crashes")+" outside any case")
 	}
-	if asked := run.Gates.Battery; asked.Floor > 0 {
-		g := BatteryGate(run)
-		if g.Held != nil || asked.Asked {
-			c.Gates = append(c.Gates, g)
-		}
-		if g.Held != nil && !*g.Held {
-			against(Failed, g.Detail)
-		}
+	gates := deviceGates
+	if run.Shared() {
+		gates = laneGates
 	}
-	for _, g := range loadGates(run) {
+	for _, g := range gates(run) {
 		if c.Gates = append(c.Gates, g); g.Held != nil && !*g.Held {
 			against(Failed, g.Detail)
 		}
@@ -91,6 +89,11 @@ func Conclude(run event.Run) Conclusion {
 	if abandoned > 0 {
 		against(Inconclusive, Count(abandoned, "cycle", "cycles")+" abandoned")
 	}
+	if run.Shared() {
+		for _, why := range undone(run) {
+			against(Inconclusive, why)
+		}
+	}
 	for _, g := range c.Gates {
 		if (g.Held == nil || !*g.Held) && !slices.Contains(c.Why, g.Detail) {
 			against(Inconclusive, g.Detail)
@@ -104,7 +107,7 @@ func passesGate(run event.Run, excuses Excuses) Gate {
 	if len(run.Cycles) == 0 {
 		return g
 	}
-	short, carried := 0, carriedPasses(run)
+	short, together, carried := 0, 0, carriedPasses(run)
 	for i, cycle := range run.Cycles {
 		passes := carried[i]
 		for _, r := range cycle.Results {
@@ -112,9 +115,13 @@ func passesGate(run event.Run, excuses Excuses) Gate {
 				passes++
 			}
 		}
-		if passes < run.Gates.Passes {
+		if together += passes; passes < run.Gates.Passes {
 			short++
 		}
+	}
+	if run.Plan.Sharing == event.SplitChains {
+		g.Held, g.Detail = new(together >= run.Gates.Passes), fmt.Sprintf("the devices together had %d PASS, and needed %d", together, run.Gates.Passes)
+		return g
 	}
 	g.Held = new(short == 0)
 	g.Detail = fmt.Sprintf("every cycle had at least %d PASS", run.Gates.Passes)

@@ -107,7 +107,7 @@ func misses(run event.Run, dir string) (all []Miss) {
 	for _, s := range run.Snapshots {
 		snapshots[s.Picture], snapshots[s.Marked] = true, true
 	}
-	for _, cycle := range run.Cycles {
+	for _, cycle := range run.Attempts() {
 		for _, r := range cycle.Results {
 			named := notFound.FindStringSubmatch(r.Detail)
 			if named == nil || r.Reason != event.TargetNotFound && r.Reason != event.NoRoute {
