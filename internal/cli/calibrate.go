@@ -38,6 +38,7 @@ func calibrateCommand() *cobra.Command {
 		},
 	}
 	flags.registerPass(cmd, ".midwatch in the suite's folder")
+	cmd.Flags().StringVar(&flags.device, "device", "", "run on"+deviceHelp)
 	cmd.Flags().IntVar(&passes, "passes", 0, "before the first pass, ask for `N` clean passes in a row (default: 2)")
 	return cmd
 }

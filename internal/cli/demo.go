@@ -38,6 +38,8 @@ func demoCommand() *cobra.Command {
 				return fmt.Errorf("--suite %q is not a suite of the demo; choose %s or %s", which, demo.Basic, demo.Online)
 			case faults && which != demo.Basic:
 				return errors.New("--faults works with the basic suite only; leave out --suite")
+			case faults && flags.several():
+				return errors.New("--faults works on one device only; leave out --device")
 			case faults:
 				if !changed("cycles") {
 					flags.cycles = faultyCycles

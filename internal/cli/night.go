@@ -37,6 +37,7 @@ type night struct {
 	orders   record.Orders
 	resumed  string // the id of the run to go on with, if any
 	config   runner.Config
+	members  []fleet.Member // if it has several devices
 
 	store *record.Store
 	sink
@@ -76,6 +77,11 @@ func (n *night) run(ctx context.Context) (err error) {
 	}
 	defer n.store.Close()
 	n.progress = report.NewProgress(n.cmd.ErrOrStderr())
+	if n.resumed == "" && n.orders.Plan.Sharing == event.SplitChains {
+		if err := n.balance(opening); err != nil {
+			return n.cannotBegin(err)
+		}
+	}
 	if n.resumed == "" {
 		n.journal, err = n.store.NewRun(opening, time.Now(), n.orders)
 	} else if n.journal, err = n.store.Reopen(opening, n.resumed); errors.Is(err, record.ErrAlive) {
@@ -112,33 +118,42 @@ func (n *night) takeUp(ctx context.Context) (over bool, err error) {
 	if n.config.Suite.Hash != n.orders.SuiteHash {
 		return false, errors.New("the suite has changed since it started, so its cycles could not be compared; put the suite back, " + orStartAfresh)
 	}
-	if !n.journal.Started() {
+	if !n.journal.Started() || n.members != nil {
 		return false, nil
 	}
-	run, err := n.store.Load(ctx, n.resumed)
-	if err != nil {
-		return false, err
-	}
-	if run.Plan, over = n.config.Plan, true; n.platform.Android != nil {
+	run, over, err := n.reopen(ctx, n.sink, n.config)
+	if n.platform.Android != nil {
 		n.device = run.Device
 	}
-	n.progress.Resume(run)
-	n.notifier.Resume(run.RunStarted)
-	for _, e := range runner.Resume(run, n.config.Cases, time.Now()) {
-		if err := n.Append(ctx, e); err != nil {
-			return false, err
-		}
-		_, over = e.(event.RunEnded)
-	}
 	if !over {
-		run, err = n.store.Load(ctx, n.resumed)
 		n.config.Resumed = &run
 	}
 	return over, err
 }
 
+// reopen readies the record of a stopped run or lane to go on, and reports whether it has no cycle left.
+func (n *night) reopen(ctx context.Context, s sink, c runner.Config) (run event.Run, over bool, err error) {
+	if run, err = n.store.Load(ctx, s.journal.ID); err != nil {
+		return run, false, err
+	}
+	run.Plan, over = c.Plan, true
+	s.progress.Resume(run)
+	s.notifier.Resume(run.RunStarted)
+	for _, e := range runner.Resume(run, c.Cases, time.Now()) {
+		if err := s.Append(ctx, e); err != nil {
+			return run, false, err
+		}
+		_, over = e.(event.RunEnded)
+	}
+	run, err = n.store.Load(ctx, s.journal.ID)
+	return run, over, err
+}
+
 // play runs the cycles. An error means that none could begin.
 func (n *night) play(ctx context.Context) error {
+	if n.members != nil {
+		return n.playCrew(ctx)
+	}
 	lane := fleet.Lane{
 		Order:  rig.Order{Suite: n.config.Suite, Platform: n.platform, Device: n.device, Key: n.journal.Dir},
 		Config: n.config, Budget: n.budget, Warn: n.warn, Ready: n.forecasting(n.progress, n.warn),

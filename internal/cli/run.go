@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +15,7 @@ import (
 type runFlags struct {
 	suiteFlags
 	planFlags
+	deviceFlags
 	data       string
 	platform   string
 	device     string
@@ -35,6 +36,7 @@ type runFlags struct {
 func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) {
 	f.registerPass(cmd, dataDefault)
 	f.planFlags.register(cmd, cycles)
+	f.deviceFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.resume, "resume", false, "go on with the latest unfinished run, as it was started")
 	flags.StringVar(&f.out, "out", "", "also write report.html with its pictures, result.json and junit.xml to `DIR`")
@@ -50,7 +52,6 @@ func (f *runFlags) registerPass(cmd *cobra.Command, dataDefault string) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.data, "data", "", "keep history and runs in `DIR` (default: $MIDWATCH_DATA, or "+dataDefault+")")
 	flags.StringVar(&f.platform, "platform", "", "run on the platform of this `NAME` (default: the suite's first)")
-	flags.StringVar(&f.device, "device", "", "run on"+deviceHelp)
 	flags.StringVar(&f.build, "build", "", "record this `LABEL` as the build under test (default: on a phone, the package's version)")
 	flags.StringArrayVar(&f.cases, "case", nil, "run the case with this `ID`, and those that it follows on from; may be repeated")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run the cases with this `TAG`; may be repeated")
@@ -65,7 +66,7 @@ func runCommand() *cobra.Command {
 		Long: "Run a suite. SUITE is a folder or its suite.yaml, by default the current folder.\n" +
 			"Exits 0 if the run passed, 1 if it failed, 2 if nothing ran, and 3 if it was inconclusive.",
 		Example: "  midwatch run my-suite --cycles 20 --build 1.4.2\n  midwatch run my-suite --case buy-potion --json\n" +
-			"  midwatch run my-suite --until 07:00\n  midwatch run my-suite --resume",
+			"  midwatch run my-suite --until 07:00\n  midwatch run my-suite --device all --split --cycles 60\n  midwatch run my-suite --resume",
 		Args: cobra.MaximumNArgs(1),
 		RunE: flags.run,
 	}
@@ -100,20 +101,21 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 
 // night loads the suite, and makes the run that the flags ask for.
 func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
-	order, err := f.place(cmd, args, f.platform, cmp.Or(f.orders.Device, f.device))
+	lead, members, err := f.muster(cmd.Context(), args)
+	if problems, ok := errors.AsType[suite.Problems](err); ok {
+		err = refuse(cmd, problems, f.json)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s, platform := order.Suite, order.Platform
-	cases, err := s.Select(f.cases, f.tags)
-	if err != nil {
-		return nil, err
-	}
-	cases = suite.OnPlatform(cases, platform.Name)
+	order, s, platform, cases := lead.Order, lead.Order.Suite, lead.Order.Platform, lead.Config.Cases
 	if f.resume {
 		f.orders.Plan = f.replan(f.orders.Plan, time.Now())
 	} else {
 		if f.orders.Plan, err = f.plan(cmd, time.Now()); err != nil {
+			return nil, err
+		}
+		if err := f.share(members); err != nil {
 			return nil, err
 		}
 		f.orders.SuiteHash, f.orders.Platform, f.orders.Device = s.Hash, platform.Name, order.Device
@@ -127,7 +129,7 @@ func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
 		}
 	}
 	n := night{
-		cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: platform, device: order.Device, orders: f.orders, resumed: f.resumed,
+		cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: platform, device: order.Device, orders: f.orders, resumed: f.resumed, members: members,
 		config: runner.Config{Mode: f.orders.Mode, Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
 	}
 	return &n, nil

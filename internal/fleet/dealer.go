@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -156,4 +157,18 @@ func (d *dealer) announce() {
 	default:
 		close(d.spent)
 	}
+}
+
+// stranded returns the cycles that were handed back, and that no lane then got anything from.
+func (d *dealer) stranded() []int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Sorted(maps.Keys(d.tried))
+}
+
+// unstarted reports whether the plan has cycles that no lane has been given.
+func (d *dealer) unstarted() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.plan.Allows(d.last+1, time.Now())
 }

@@ -55,6 +55,21 @@ func Place(ctx context.Context, r Request) (l Lane, err error) {
 	if l.Order, err = place(ctx, r.Load, r.Platform, r.Device); err != nil {
 		return l, err
 	}
+	return r.choose(l)
+}
+
+// General is [Place] for no device in particular: it describes a whole run, and cannot be played.
+func General(r Request) (l Lane, err error) {
+	if l.Order.Suite, err = r.Load(""); err != nil {
+		return l, err
+	}
+	if l.Order.Platform, err = l.Order.Suite.Platform(r.Platform); err != nil {
+		return l, err
+	}
+	return r.choose(l)
+}
+
+func (r Request) choose(l Lane) (Lane, error) {
 	s, platform := l.Order.Suite, l.Order.Platform.Name
 	cases, err := s.Select(r.Cases, r.Tags)
 	l.Config = runner.Config{Suite: s, Platform: platform, Cases: suite.OnPlatform(cases, platform)}

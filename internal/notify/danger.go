@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -13,13 +14,20 @@ const quiet = time.Hour
 // A watch looks for what may cost the rest of the night.
 type watch struct {
 	run    event.RunStarted
-	passes int    // in this cycle
-	worst  string // the first thing that went wrong in it
+	whole  event.Plan // in whose cycles a lane's are numbered
+	passes int        // in this cycle
+	worst  string     // the first thing that went wrong in it
 	told   map[string]time.Time
 }
 
 // Resume takes up a run that has begun before.
 func (n *Notifier) Resume(run event.RunStarted) { n.watch.run = run }
+
+// Lane returns what sees the events of one device of a run with this plan. It
+// sends through n, and is not closed.
+func (n *Notifier) Lane(whole event.Plan) *Notifier {
+	return &Notifier{queue: n.queue, watch: watch{whole: whole}}
+}
 
 // See takes the run's next event, and tells of any danger in it.
 func (n *Notifier) See(e event.Event) {
@@ -58,7 +66,7 @@ func (w *watch) danger(e event.Event) (kind, text string) {
 	case event.RestStarted:
 		return "rest", "It is pausing: " + e.Why + "."
 	case event.CycleEnded:
-		if !w.run.Plan.Allows(e.Cycle+1, time.Now()) {
+		if plan := cmp.Or(w.whole, w.run.Plan); plan.Sharing == event.SplitChains || !plan.Allows(e.Cycle+1, time.Now()) {
 			break // the end is about to be told
 		}
 		if e.Abandoned {

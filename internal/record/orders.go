@@ -16,7 +16,8 @@ type Orders struct {
 	Suite       string // tells the suites that share a data folder apart
 	SuiteHash   string
 	Platform    string
-	Device      string // named, or picked for its values; else empty
+	Device      string  // named, or picked for its values; else empty
+	Shares      []Share // of a run on several devices of this host
 	Plan        event.Plan
 	Flags       map[string][]string // those that were given, by name
 	Values      map[string]string   // given for the suite's variables
@@ -24,6 +25,12 @@ type Orders struct {
 	Mode        event.Mode          // empty for a regression run, the only kind that is resumed
 	Calibration *event.Standing
 	Withheld    []string // variables whose values are not kept
+}
+
+// A Share is one device's part in a run.
+type Share struct {
+	Device string
+	Cases  []string // its chains, if one cycle is split
 }
 
 // ErrNoRun says that no run is unfinished.

@@ -121,7 +121,7 @@ func Run(ctx context.Context, c Config) error {
 		r.owed = leftBehind(*c.Resumed, c.Cases)
 		_ = r.settleOwed() // the next cycle tries again, and reports it
 	} else {
-		r.emit(ctx, r.started())
+		r.emit(ctx, r.Started(r.Rig.Name(), r.Now()))
 	}
 	r.sample(ctx, event.RunStart, 0)
 	cut := r.cycles(ctx, first)
@@ -133,14 +133,15 @@ func Run(ctx context.Context, c Config) error {
 // Runs reports whether a case is tried at all, given a bridge.
 func Runs(cs *suite.Case) bool { return standingExcuse(cs, true) == nil }
 
-func (r *runner) started() event.RunStarted {
-	mask := r.Suite.Secrets.Mask
+// Started returns the first event of a run on a device, or on none if it has lanes.
+func (c Config) Started(device string, at time.Time) event.RunStarted {
+	mask := c.Suite.Secrets.Mask
 	e := event.RunStarted{
-		ID: r.ID, At: r.Now(), Mode: cmp.Or(r.Mode, event.Regression), Suite: mask(r.Suite.Name), SuiteHash: r.Suite.Hash, Build: mask(r.Build),
-		Platform: r.Platform, Device: r.Rig.Name(), Plan: r.Plan, Gates: r.gates,
-		DeviceName: mask(r.Suite.Device.Name), Known: map[string]event.KnownBug{},
+		ID: c.ID, At: at, Mode: cmp.Or(c.Mode, event.Regression), Suite: mask(c.Suite.Name), SuiteHash: c.Suite.Hash, Build: mask(c.Build),
+		Platform: c.Platform, Device: device, Plan: c.Plan, Gates: c.Suite.GatesOn(c.Platform),
+		DeviceName: mask(c.Suite.Device.Name), Known: map[string]event.KnownBug{},
 	}
-	for _, c := range r.Cases {
+	for _, c := range c.Cases {
 		e.Cases = append(e.Cases, event.Case{ID: c.ID, Title: mask(c.Title)})
 		if c.Known != nil {
 			e.Known[c.ID] = *c.Known
