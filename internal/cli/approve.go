@@ -118,8 +118,14 @@ func (f *approveFlags) choose(run event.Run) ([]event.Series, error) {
 		return nil, fmt.Errorf("run %s took no such snapshot; choose from:%s", run.ID, known)
 	case len(chosen) > 1 && len(f.groups) > 0:
 		return nil, fmt.Errorf("--group needs one snapshot, since each numbers its own groups; choose from:%s", known)
+	case !run.Shared() || len(f.groups) > 0:
+		return chosen, nil
 	}
-	return chosen, nil
+	var sized []event.Series // each size of screen has a reference of its own
+	for _, s := range chosen {
+		sized = append(sized, s.BySize()...)
+	}
+	return sized, nil
 }
 
 func (done approvals) text(folder string) string {

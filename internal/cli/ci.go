@@ -33,9 +33,9 @@ func (f *runFlags) chooseFailed(cmd *cobra.Command) error {
 	if err != nil {
 		return fmt.Errorf("--failed-in: %w", err)
 	}
-	for _, cycle := range run.Cycles {
+	for i, cycle := range run.Attempts() {
 		for _, r := range cycle.Results {
-			if v := r.Verdict(); (v == event.Fail || v == event.Blocked) && !slices.Contains(f.cases, r.Case) {
+			if v := r.Verdict(); (v == event.Fail || v == event.Blocked && i < len(run.Cycles)) && !slices.Contains(f.cases, r.Case) {
 				err = errors.Join(err, cmd.Flags().Set("case", r.Case))
 			}
 		}

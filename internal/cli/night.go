@@ -206,7 +206,8 @@ func (n *night) conclude(ctx context.Context) error {
 		return statusInconclusive
 	}
 	outcome := verdict.Conclude(run).Outcome
-	err = errors.Join(n.journal.Conclude(ctx, string(outcome)), writeViews(&n.journal.Folder, run), publish(run, n.journal.Dir, n.out))
+	err = errors.Join(n.journal.Conclude(ctx, string(outcome)), n.journal.ConcludeLanes(ctx, verdict.LaneOutcomes(run)),
+		writeViews(&n.journal.Folder, run), publish(run, n.journal.Dir, n.out))
 	unfinished := err != nil || run.End == nil || run.End.Cut != "" && n.config.Plan.Allows(len(run.Cycles)+1, time.Now())
 	summary := n.cmd.OutOrStdout()
 	if n.json {

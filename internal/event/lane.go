@@ -67,8 +67,8 @@ func (r Run) Attempts() []Cycle {
 	return slices.Concat(r.Cycles, r.Uncounted)
 }
 
-// Shared reports whether the run was dealt to several devices.
-func (r Run) Shared() bool { return r.Plan.Sharing != "" || len(r.Lanes) > 0 }
+// Shared reports whether the run was dealt to several devices. A lane by itself was not.
+func (r Run) Shared() bool { return len(r.Lanes) > 0 || r.Plan.Sharing != "" && r.Key() == "" }
 
 // mostMissing bounds the list of a plan that was barely begun.
 const mostMissing = 1000

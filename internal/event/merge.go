@@ -25,7 +25,7 @@ func Merge(run Run, lanes []Run) Run {
 		run.Incidents = append(run.Incidents, lane.Incidents...)
 		run.Abnormal = append(run.Abnormal, lane.Abnormal...)
 		run.Frames = append(run.Frames, lane.Frames...)
-		run.Build = cmp.Or(run.Build, lane.Build)
+		run.Build, run.Gates.Passes = cmp.Or(run.Build, lane.Build), max(run.Gates.Passes, lane.Gates.Passes)
 		for _, c := range lane.Cases {
 			if !cases[c.ID] {
 				cases[c.ID], run.Cases = true, append(run.Cases, c)

@@ -64,6 +64,18 @@ func (r Run) Series() []Series {
 	return all
 }
 
+// BySize splits a series into one for each size of screen, that of the largest group first.
+func (s Series) BySize() (all []Series) {
+	for _, g := range s.Groups {
+		i := slices.IndexFunc(all, func(o Series) bool { return o.Groups[0][0].Size == g[0].Size })
+		if i < 0 {
+			i, all = len(all), append(all, Series{Case: s.Case, Name: s.Name})
+		}
+		all[i].Groups = append(all[i].Groups, g)
+	}
+	return all
+}
+
 // Index returns where the group of that number is, or -1.
 func (s Series) Index(group int) int {
 	return slices.IndexFunc(s.Groups, func(g Lookalikes) bool { return g[0].Group == group })

@@ -19,7 +19,7 @@ const (
 // writePast stores what the run will be compared with, so that its report never changes.
 func (j *Journal) writePast(w *writer, start event.RunStarted) {
 	r := reader{ctx: w.ctx, tx: w.tx, run: j.run, err: w.err}
-	earlier := r.nights(`SELECT run FROM summaries JOIN runs ON n = run WHERE run < ?1 AND id NOT IN (`+siblings+`) AND (summaries.suite, platform, device) =
+	earlier := r.nights(`SELECT run FROM summaries JOIN runs ON n = run WHERE run < ?1 AND id NOT IN (` + siblings + `) AND (summaries.suite, platform, device) =
 		(SELECT summaries.suite, platform, device FROM summaries JOIN runs ON n = run WHERE run = ?1)`)
 	if w.err = r.err; w.err != nil || len(earlier) == 0 {
 		return

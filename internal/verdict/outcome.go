@@ -119,7 +119,7 @@ func passesGate(run event.Run, excuses Excuses) Gate {
 			short++
 		}
 	}
-	if run.Plan.Sharing == event.SplitChains {
+	if run.Shared() && run.Plan.Sharing == event.SplitChains {
 		g.Held, g.Detail = new(together >= run.Gates.Passes), fmt.Sprintf("the devices together had %d PASS, and needed %d", together, run.Gates.Passes)
 		return g
 	}
