@@ -47,7 +47,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(approveCommand(), calibrateCommand(), checkCommand(), demoCommand(), diagnoseCommand(), doctorCommand(), findCommand(), forecastCommand(), historyCommand(), importCommand(), initCommand(), reportCommand(), runCommand(), schemaCommand(), studioCommand(), warningsCommand(), widgetsCommand())
+	root.AddCommand(approveCommand(), calibrateCommand(), checkCommand(), demoCommand(), diagnoseCommand(), doctorCommand(), findCommand(), forecastCommand(), historyCommand(), importCommand(), initCommand(), labCommand(), reportCommand(), runCommand(), schemaCommand(), studioCommand(), warningsCommand(), widgetsCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

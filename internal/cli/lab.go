@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"midwatch/internal/lab"
+)
+
+func labCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lab",
+		Short: "Share runs among the devices of many hosts",
+		Long:  "Share runs among the devices of many hosts. Each of them needs the same secret in " + lab.TokenVariable + ".",
+		Example: "  midwatch lab serve --listen 0.0.0.0:4222\n  midwatch lab work --lab nats://hub:4222 --name rack-1\n" +
+			"  midwatch run my-suite --lab nats://hub:4222 --cycles 200\n  midwatch lab status --lab nats://hub:4222",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(labServeCommand(), labStatusCommand())
+	return cmd
+}
+
+// hubFlags say how to reach a hub.
+type hubFlags struct{ lab.Access }
+
+func (f *hubFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.URL, "lab", "", "use the hub at `URL`, such as nats://HOST:4222; its token comes from $"+lab.TokenVariable)
+	flags.StringVar(&f.CA, "tls-ca", "", "trust a hub whose certificate is signed by an authority in `FILE`")
+	flags.StringVar(&f.Cert, "tls-cert", "", "show the certificate in `FILE` to a cluster that asks for one")
+	flags.StringVar(&f.Key, "tls-key", "", "take that certificate's key from `FILE`")
+	flags.IntVar(&f.Replicas, "replicas", 1, "on a NATS cluster, keep the lab's data on `N` servers")
+}
+
+// dial connects to the hub. An error that is lab.ErrAway may mend.
+func (f *hubFlags) dial(ctx context.Context) (*lab.Conn, error) {
+	if f.URL == "" {
+		return nil, errors.New("name the hub with --lab nats://HOST:PORT")
+	}
+	access := f.Access
+	access.Token = os.Getenv(lab.TokenVariable)
+	return lab.Dial(ctx, access)
+}

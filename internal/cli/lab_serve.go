@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"midwatch/internal/lab"
+	"midwatch/internal/lab/hub"
+)
+
+func labServeCommand() *cobra.Command {
+	var c hub.Config
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Run the hub, which keeps a lab's queue and results",
+		Example: "  midwatch lab serve --listen 0.0.0.0:4222",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			data := cmp.Or(c.Dir, os.Getenv("MIDWATCH_DATA"))
+			if data == "" {
+				// Not the cache: a detached run's results are nowhere else.
+				home, err := os.UserHomeDir()
+				if err != nil {
+					return fmt.Errorf("%w; choose a folder for the hub with --data", err)
+				}
+				data = filepath.Join(home, ".midwatch")
+			}
+			c.Dir, c.Token, c.Log = filepath.Join(data, "hub"), os.Getenv(lab.TokenVariable), cmd.ErrOrStderr()
+			h, err := hub.Start(cmd.Context(), c)
+			if err != nil {
+				return err
+			}
+			defer h.Close()
+			how := "for this machine only"
+			if h.Secure() {
+				how = "with TLS"
+			}
+			_, _ = fmt.Fprintf(cmd.OutOrStdout(), "The hub is listening on %s, %s. Its data is in %s.\n", h.URL(), how, c.Dir)
+			<-cmd.Context().Done()
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.Listen, "listen", "127.0.0.1:4222", "listen on `HOST:PORT`; beyond loopback, with TLS only")
+	flags.StringVar(&c.Dir, "data", "", "keep queues and results in `DIR` (default: $MIDWATCH_DATA, or .midwatch in the home folder)")
+	flags.StringVar(&c.Cert, "tls-cert", "", "use the certificate in `FILE`, in place of one made from the token")
+	flags.StringVar(&c.Key, "tls-key", "", "take that certificate's key from `FILE`")
+	return cmd
+}
