@@ -128,6 +128,7 @@ func mergeWarnings(lanes []Run) (all []Warning) {
 	index := map[string]int{}
 	for _, lane := range lanes {
 		for _, w := range lane.Warnings {
+			w.First.Run, _ = SplitID(w.First.Run)
 			i, known := index[w.ID]
 			if !known {
 				w.Cases = slices.Clone(w.Cases)
@@ -173,12 +174,13 @@ func mergeUnreached(lanes []Run) (all []Sought) {
 }
 
 // mergePasts keeps what is not about one device: since when each failure is known,
-// and the last good run, if the devices that had one agree.
+// and the oldest of the devices' last good runs, if each that has a past had one.
 func mergePasts(lanes []Run) Past {
 	past, agreed := Past{Failing: map[Failure]Origin{}}, true
 	for _, lane := range lanes {
 		past.Runs = max(past.Runs, lane.Past.Runs)
 		for f, since := range lane.Past.Failing {
+			since.Run, _ = SplitID(since.Run)
 			if old, known := past.Failing[f]; !known || since.Run < old.Run {
 				past.Failing[f] = since
 			}
@@ -186,7 +188,8 @@ func mergePasts(lanes []Run) Past {
 		if good := lane.Past.LastGood; lane.Past.Runs > 0 {
 			agreed = agreed && good != nil
 			if agreed && (past.LastGood == nil || good.Run < past.LastGood.Run) {
-				past.LastGood = good
+				id, _ := SplitID(good.Run)
+				past.LastGood = &Origin{id, good.Build}
 			}
 		}
 	}
