@@ -20,7 +20,8 @@ type findings struct {
 	Flaky              []flakyCase // the least steady first
 	CloseToTheirWindow []closeCall // the closest first
 
-	rows []caseRow
+	rows  []caseRow
+	table crossTable
 }
 
 // A finding is all the results that have one cause.
@@ -32,10 +33,23 @@ type finding struct {
 	Count  int
 	First  event.Result // in Cycles[0]
 
+	// These are set in a run on several devices.
+	Device             string // that had First
+	Spread             string // as in "only on pixel, of 6 devices"
+	on                 []string
+	counted, uncounted int // the attempts in which it showed
+	last               attempt
+
 	// Since is the first run after the last good one that had this FAIL; nil if none had.
 	Since *event.Origin
 	// NewCases counts the cases that no such run saw fail in this way. It is zero without earlier runs.
 	NewCases int
+}
+
+// An attempt is one device's go at a cycle.
+type attempt struct {
+	cycle  int
+	device string
 }
 
 // struck is one case's share in a finding.
@@ -63,9 +77,10 @@ type closeCall struct {
 const closeShare = 0.8
 
 func newFindings(run event.Run) findings {
-	all := findings{Conclusion: verdict.Conclude(run), Tally: run.Tally(), rows: caseRows(run)}
+	all := findings{Conclusion: verdict.Conclude(run), Tally: run.Tally(), rows: caseRows(run), table: newCrossTable(run)}
 	for _, f := range findCauses(run) {
 		list := &all.Suite
+		f.Spread = all.table.spread(f.on, f.CaseIDs()...)
 		switch v := f.Reason.Verdict(); {
 		case f.Bug != "":
 			list = &all.Bugs
@@ -82,11 +97,12 @@ func newFindings(run event.Run) findings {
 		*list = append(*list, f)
 	}
 	slices.SortStableFunc(all.Game, func(a, b *finding) int { return cmp.Compare(b.novelty(), a.novelty()) })
-	all.reviewCases()
+	all.reviewCases(run)
 	return all
 }
 
 // findCauses groups all that is neither PASS nor NA, most frequent first.
+// Of an uncounted attempt it takes the FAILs, so that a rerun hides none.
 func findCauses(run event.Run) (all []*finding) {
 	type key struct {
 		reason event.Reason
@@ -99,18 +115,25 @@ func findCauses(run event.Run) (all []*finding) {
 		id string
 	}
 	index, shares := map[key]*finding{}, map[share]int{}
-	add := func(cycle int, r *event.Result) {
+	add := func(at attempt, counts bool, r *event.Result) {
 		k := key{r.Reason, gist(r.Reason, r.Detail), r.Case != "", ""}
 		if run.IsKnown(*r) {
 			k.bug = run.Known[r.Case].Bug
 		}
 		f := index[k]
 		if f == nil {
-			f = &finding{Reason: r.Reason, Bug: k.bug, First: *r}
+			f = &finding{Reason: r.Reason, Bug: k.bug, First: *r, Device: at.device}
 			index[k], all = f, append(all, f)
 		}
-		if f.Count++; f.Count == 1 || f.Cycles[len(f.Cycles)-1] != cycle {
-			f.Cycles = append(f.Cycles, cycle)
+		if f.Count++; f.Count == 1 || f.Cycles[len(f.Cycles)-1] != at.cycle {
+			f.Cycles = append(f.Cycles, at.cycle)
+		}
+		if f.Count == 1 || f.last != at {
+			if f.last, f.on = at, append(f.on, at.device); counts {
+				f.counted++
+			} else {
+				f.uncounted++
+			}
 		}
 		if k.inCase {
 			i, known := shares[share{f, r.Case}]
@@ -121,15 +144,17 @@ func findCauses(run event.Run) (all []*finding) {
 			f.Cases[i].Count++
 		}
 	}
-	for _, c := range run.Cycles {
+	for n, c := range run.Attempts() {
+		counts := n < len(run.Cycles)
 		for i := range c.Results {
-			if v := c.Results[i].Reason.Verdict(); v != event.Pass && v != event.NA {
-				add(c.N, &c.Results[i])
+			if v := c.Results[i].Reason.Verdict(); v == event.Fail || counts && v != event.Pass && v != event.NA {
+				add(attempt{c.N, c.Device}, counts, &c.Results[i])
 			}
 		}
 	}
 	for _, crash := range run.Crashes {
-		add(crash.Cycle, &event.Result{Reason: event.Crashed, Detail: crash.Detail})
+		c, found := run.Cycle(crash.Cycle)
+		add(attempt{crash.Cycle, crash.Device}, !run.Shared() || found && c.Device == crash.Device, &event.Result{Reason: event.Crashed, Detail: crash.Detail})
 	}
 	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Compare(b.Count, a.Count) })
 	return all
@@ -163,14 +188,20 @@ func (f *finding) novelty() int {
 }
 
 // reviewCases finds those that were judged, those that are flaky, and the close calls.
-func (all *findings) reviewCases() {
+func (all *findings) reviewCases(run event.Run) {
 	for _, c := range all.rows {
 		flaky, near, excluded := flakyCase{ID: c.ID}, closeCall{ID: c.ID}, false
-		for _, r := range c.results {
+		judged := false
+		for n, r := range c.results {
 			if r == nil {
 				continue
 			}
-			switch v := r.Reason.Verdict(); {
+			v := r.Reason.Verdict()
+			judged = judged || v == event.Pass || v == event.Fail
+			switch key := run.Cycles[n].Device; {
+			case v == event.NA:
+				excluded = true
+			case key != "" && all.table.cells[c.ID][key][event.Pass] == 0: // steady there, however it does elsewhere
 			case v == event.Pass:
 				flaky.Passed++
 				if near.Worst = max(near.Worst, r.Margin); r.Margin >= closeShare {
@@ -180,13 +211,13 @@ func (all *findings) reviewCases() {
 				flaky.Failed++
 			case v == event.Blocked && !r.Reason.Rig() && r.Reason != event.Interrupted:
 				flaky.Blocked++
-			case v == event.NA:
-				excluded = true
 			}
 		}
-		if !excluded {
+		if judged {
+			all.Judged++
+		}
+		if judged || !excluded {
 			all.InScope++
-			all.Judged += min(flaky.Passed+flaky.Failed, 1)
 		}
 		if flaky.Passed > 0 && flaky.Failed+flaky.Blocked > 0 {
 			all.Flaky = append(all.Flaky, flaky)

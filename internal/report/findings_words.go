@@ -80,9 +80,16 @@ func (f *finding) NextAction() string {
 // CaseIDs lists the cases that it struck.
 func (f *finding) CaseIDs() []string { return each(f.Cases, func(c struck) string { return c.ID }) }
 
-// Frequency is as in "3 of 300 cycles".
+// Frequency is as in "3 of 300 cycles", and goes on to say on which devices if there are several.
 func (f *finding) Frequency(run event.Run) string {
-	return fmt.Sprintf("%d of %s", len(f.Cycles), verdict.Count(len(run.Cycles), "cycle", "cycles"))
+	var parts []string
+	if f.counted > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %s", f.counted, verdict.Count(len(run.Cycles), "cycle", "cycles")))
+	}
+	if f.uncounted > 0 {
+		parts = append(parts, verdict.Count(f.uncounted, "uncounted attempt", "uncounted attempts"))
+	}
+	return strings.TrimSuffix(strings.Join(parts, " and ")+", "+f.Spread, ", ")
 }
 
 // Newness sets a FAIL beside earlier runs. It is empty if nothing can be said.
@@ -110,10 +117,26 @@ func originName(o event.Origin) string {
 // Rerun is a shell command that runs the first case that it struck, or "" if the run names none.
 func (f *finding) Rerun(run event.Run) string {
 	words := run.Rerun
+	if f.Device != "" {
+		words = rerunOn(words, laneOf(run, f.Device).Device)
+	}
 	if len(words) > 0 && f.First.Case != "" {
 		words = slices.Concat(words, []string{"--case", f.First.Case})
 	}
 	return strings.Join(each(words, ShellWord), " ")
+}
+
+// rerunOn narrows a command to one device. A lab chooses its own.
+func rerunOn(command []string, device string) (words []string) {
+	if len(command) == 0 || device == "" || slices.Contains(command, "--lab") {
+		return command
+	}
+	for i, word := range command {
+		if word != "--split" && word != "--device" && (i == 0 || command[i-1] != "--device") {
+			words = append(words, word)
+		}
+	}
+	return append(words, "--device", device)
 }
 
 var bareWord = regexp.MustCompile(`^[\w./:=+-]+$`)
@@ -142,8 +165,8 @@ func (f *finding) BugText(run event.Run) string {
 	out.WriteString(f.Title() + "\n\n" + clipped(f.First.Detail, longestText) + "\n\n")
 	steps := each(f.First.Steps, func(s event.Step) string { return s.Verb + " (" + s.Place + ")" })
 	for _, field := range [][2]string{
-		{"Cases", some(f.CaseIDs())}, {"Frequency", fmt.Sprintf("%s, first in cycle %d", f.Frequency(run), f.Cycles[0])},
-		{"Build", run.Build}, {"History", f.Newness(run.Past)}, {"Platform", run.Platform}, {"Device", deviceLabel(run.RunStarted)},
+		{"Cases", some(f.CaseIDs())}, {"Frequency", fmt.Sprintf("%s, first in cycle %d%s", f.Frequency(run), f.Cycles[0], onDevice(f.Device))},
+		{"Build", run.Build}, {"History", f.Newness(run.Past)}, {"Platform", run.Platform}, {"Device", deviceLabel(laneOf(run, f.Device).RunStarted)},
 		{"Suite", run.Suite}, {"Run", run.ID}, {"Steps", some(steps)}, {"Rerun", f.Rerun(run)},
 	} {
 		if field[1] != "" {

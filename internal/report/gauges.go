@@ -33,10 +33,21 @@ type gauge struct {
 	Name   string `json:"name"`
 	Detail string `json:"detail"` // tonight's rate beside that of earlier nights
 	Worse  bool   `json:"worse"`
+	Device string `json:"device,omitempty"`
 }
 
-// gauges returns none for a run without taps.
+// gauges returns none for a run without taps. Each device has its own, since it has its own past.
 func gauges(run event.Run) []gauge {
+	if len(run.Lanes) > 0 {
+		all := []gauge{}
+		for _, lane := range run.Lanes {
+			for _, g := range gauges(lane) {
+				g.Device, g.Detail = lane.Key(), "on "+lane.Key()+", "+g.Detail
+				all = append(all, g)
+			}
+		}
+		return all
+	}
 	var tonight event.Taps
 	for _, cycle := range run.Cycles {
 		for _, r := range cycle.Results {

@@ -65,9 +65,9 @@ func (c cause) remedies() string {
 // place says where an incident began.
 func place(i event.Incident) string {
 	if i.Case == "" {
-		return fmt.Sprintf("cycle %d", i.Cycle)
+		return fmt.Sprintf("cycle %d%s", i.Cycle, onDevice(i.Device))
 	}
-	return fmt.Sprintf("cycle %d, at %s", i.Cycle, Plain(i.Case))
+	return fmt.Sprintf("cycle %d%s, at %s", i.Cycle, onDevice(i.Device), Plain(i.Case))
 }
 
 // incidents lists a run's incidents by cause. Its files are in dir.

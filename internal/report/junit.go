@@ -71,7 +71,7 @@ func WriteJUnit(w io.Writer, run event.Run) error {
 	conclusion := verdict.Conclude(run)
 	s := junitSuite{
 		Name: Plain(run.Suite), Time: junitSeconds(length(run)), Timestamp: run.At.UTC().Format("2006-01-02T15:04:05"),
-		Properties: []junitProperty{{"run", run.ID}, {"build", Plain(run.Build)}, {"platform", run.Platform}, {"device", Plain(deviceLabel(run.RunStarted))}, {"outcome", string(conclusion.Outcome)}},
+		Properties: []junitProperty{{"run", run.ID}, {"build", Plain(run.Build)}, {"platform", run.Platform}, {"device", Plain(runsOn(run))}, {"outcome", string(conclusion.Outcome)}},
 	}
 	s.addCases(run)
 	whole := func(name string) junitCase { return junitCase{Name: name, Class: s.Name + ".run", Time: "0"} }
@@ -106,6 +106,8 @@ func (s *junitSuite) addCases(run event.Run) {
 	type account struct {
 		gravest event.Result
 		cycle   int
+		device  string
+		apart   int // FAILs in uncounted attempts
 		tally   event.Tally
 		took    time.Duration
 	}
@@ -120,23 +122,38 @@ func (s *junitSuite) addCases(run event.Run) {
 	for _, c := range run.Cases {
 		accounts[c.ID] = &account{tally: event.Tally{}, gravest: event.Result{Reason: event.RunCutShort, Detail: "The run ended before this case began."}}
 	}
-	for _, cycle := range run.Cycles {
+	for n, cycle := range run.Attempts() {
+		counts := n < len(run.Cycles)
 		for _, r := range cycle.Results {
 			a := accounts[r.Case]
+			if a == nil || !counts && r.Verdict() != event.Fail {
+				continue
+			}
 			if a.cycle == 0 || weight(r) > weight(a.gravest) {
-				a.gravest, a.cycle = r, cycle.N
+				a.gravest, a.cycle, a.device = r, cycle.N, cycle.Device
+			}
+			if !counts {
+				a.apart++
+				continue
 			}
 			a.tally[r.Verdict()]++
 			a.took += r.Time.Total()
 		}
 	}
+	table := newCrossTable(run)
 	for _, c := range run.Cases {
 		a := accounts[c.ID]
 		v, text := a.gravest.Verdict(), a.gravest.Detail
-		if len(run.Cycles) > 1 {
-			text = fmt.Sprintf("First in cycle %d: %s", a.cycle, text)
+		if len(run.Cycles) > 1 || a.device != "" {
+			text = fmt.Sprintf("First in cycle %d%s: %s", a.cycle, onDevice(a.device), text)
 		}
 		message := fmt.Sprintf("%s %s in %d of %s", v, a.gravest.Reason, a.tally[v], verdict.Count(len(run.Cycles), "cycle", "cycles"))
+		if a.apart > 0 && v == event.Fail {
+			message += " and " + verdict.Count(a.apart, "uncounted attempt", "uncounted attempts")
+		}
+		if spread := table.spread(table.having(c.ID, v), c.ID); spread != "" {
+			message += ", " + spread
+		}
 		// As failures, these would turn red a build whose run passed.
 		if run.IsKnown(a.gravest) {
 			v, message = event.Skip, "known bug "+run.Known[c.ID].Bug+": "+message

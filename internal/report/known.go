@@ -24,7 +24,7 @@ func knownBugs(run event.Run) []knownBug {
 			index[c.ID], bugs = len(bugs), append(bugs, knownBug{Case: c.ID, Bug: k.Bug, Reason: k.Reason})
 		}
 	}
-	for _, cycle := range run.Cycles {
+	for _, cycle := range run.Attempts() {
 		for _, r := range cycle.Results {
 			switch i, listed := index[r.Case]; {
 			case !listed:
@@ -73,4 +73,4 @@ func deviceLabel(run event.RunStarted) string {
 	return run.DeviceName + ", " + run.Device
 }
 
-func (p *page) DeviceLabel() string { return deviceLabel(p.RunStarted) }
+func (p *page) DeviceLabel() string { return runsOn(p.Run) }

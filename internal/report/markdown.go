@@ -28,17 +28,23 @@ func WriteMarkdown(w io.Writer, run event.Run, dir string) error {
 	out.WriteString("\n")
 	markdownList(out, "What to do next", p.Todos(), func(t todo) string { return "- " + t.Action + ": " + code(t.Why) })
 	card := func(f *finding) string {
-		return fmt.Sprintf("### %s, in %s\n\n%s\n", f.Title(), f.Frequency(run), fenced(f.BugText(run)))
+		frequency := f.Frequency(run)
+		if run.Shared() { // it names devices
+			frequency = code(frequency)
+		}
+		return fmt.Sprintf("### %s, in %s\n\n%s\n", f.Title(), frequency, fenced(f.BugText(run)))
 	}
 	markdownList(out, "Game trouble", p.Game, card)
 	markdownList(out, "Known bugs", p.KnownBugs(), func(k knownBug) string { return code(k.Sentence()) })
 	markdownList(out, "Rig trouble", p.Rig, card)
 	markdownList(out, "Where the suite got stuck", p.Suite, card)
+	markdownList(out, "Devices", troubledFirst(p.table.devices), func(d *device) string { return "- " + code(d.Sentence()) })
+	markdownList(out, "What befell the run", run.Notes, func(n event.Note) string { return "- " + code(noteSentence(n)) })
 	markdownList(out, "Not judged", append(p.Evidence, p.Skips...), func(f *finding) string {
 		return fmt.Sprintf("- %s: %s. %s", f.Title(), code(some(f.CaseIDs())), f.NextAction())
 	})
 	markdownList(out, "Warnings", warningsOf(run, false), func(w event.Warning) string {
-		return fmt.Sprintf("- %d of %s: %s, %s", w.Cycles, verdict.Count(len(run.Cycles), "cycle", "cycles"), code(w.Template), code(warningAge(w)))
+		return fmt.Sprintf("- %d of %s: %s, %s", w.Cycles, verdict.Count(p.Attempted(), "cycle", "cycles"), code(w.Template), code(warningAge(w)))
 	})
 	markdownList(out, "Not measured", p.Unseen, func(gap string) string { return "- " + code(gap) })
 	_, err := io.WriteString(w, Plain(out.String()))
@@ -91,6 +97,9 @@ func Brief(run event.Run, dir string) string {
 		lines = append(lines, clipped(strings.Join(p.Why, "; "), longestText))
 	}
 	lines = append(lines, p.judgedInBrief())
+	if out, _ := split(p.table.devices, (*device).Out); len(out) > 0 {
+		lines = append(lines, "Dropped out: "+clipped(some(each(out, (*device).Name)), longestText))
+	}
 	for _, k := range capAt(p.PassingBugs(), 5).Shown {
 		lines = append(lines, "Known bug "+clipped(k.Sentence(), longestText))
 	}

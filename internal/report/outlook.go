@@ -10,13 +10,14 @@ import (
 const leastSlip = 5 * time.Minute
 
 type abnormalJSON struct {
-	Cycle int      `json:"cycle"`
-	Why   string   `json:"why"`
-	Steps []string `json:"steps"`
+	Cycle  int      `json:"cycle"`
+	Why    string   `json:"why"`
+	Steps  []string `json:"steps"`
+	Device string   `json:"device,omitempty"`
 }
 
 func newAbnormalJSON(a event.Abnormal) abnormalJSON {
-	return abnormalJSON{a.Cycle, a.Why, append([]string{}, a.Steps...)}
+	return abnormalJSON{a.Cycle, a.Why, append([]string{}, a.Steps...), a.Device}
 }
 
 // Forecast shows the line that says how long the run will take.

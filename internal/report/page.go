@@ -53,6 +53,10 @@ func newPage(run event.Run, dir string) *page {
 		Curves: vitalCurves(run), Gauges: gauges(run), Suggests: suggestedGates(run), Unseen: unmeasured(run, all.Gates),
 	}
 	p.Changed = p.changedLooks()
+	if run.Shared() { // each device has its own curves and gauges
+		p.Times.CycleCurve, p.Times.FrameCurve = nil, nil
+		p.Gauges, _ = split(p.Gauges, func(g gauge) bool { return g.Worse })
+	}
 	return p
 }
 
@@ -65,6 +69,7 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 		"script":     func() template.JS { return template.JS(script) },
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
 		"count":      verdict.Count, "verdicts": event.Verdicts, "some": some, "span": span, "title": reasonTitle,
+		"mark": mark, "note": noteSentence,
 		"clip":  func(text string) string { return clipped(text, longestText) },
 		"share": func(f float64) string { return fmt.Sprintf("%.0f%%", 100*f) },
 	}).ParseFS(pageFiles, "*")

@@ -43,7 +43,7 @@ func (p *page) Cards(list []*finding) cardList {
 		if f.Reason.Verdict() == event.Evidence {
 			film = p.lastScreens(f)
 		}
-		return card{f, &p.Run, film, p.link(fmt.Sprintf("cycle-%04d/game.log", f.Cycles[0]))}
+		return card{f, &p.Run, film, p.link(event.Cycle{N: f.Cycles[0], Device: f.Device}.Dir() + "/game.log")}
 	}), capAt(lines, 2*mostRows)}
 }
 
@@ -53,7 +53,7 @@ func (p *page) leadUp(f *finding) []string {
 		return t.Film
 	}
 	for _, i := range p.Incidents {
-		if i.Cycle == f.Cycles[0] && i.Cause == f.Reason && (i.Case == f.First.Case || f.First.Case == "") {
+		if i.Cycle == f.Cycles[0] && i.Device == f.Device && i.Cause == f.Reason && (i.Case == f.First.Case || f.First.Case == "") {
 			return i.Film
 		}
 	}
@@ -128,6 +128,7 @@ func (p *page) IncidentCards() []incidentCard {
 // A changedLook is a group of snapshots to look at, beside the usual look if there is one.
 type changedLook struct {
 	Name, What, Approve string
+	Device              string
 	Count, FirstCycle   int
 	Film                []still
 }
@@ -158,7 +159,7 @@ func (p *page) changedLooks() capped[changedLook] {
 		return changedLook{
 			Name: seriesName(shown), What: cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"),
 			Approve: fmt.Sprintf("midwatch approve --run %s --case %s --name %s --group %d", ShellWord(p.ID), ShellWord(shown.Case), ShellWord(shown.Name), shown.Group),
-			Count:   len(l.odd), FirstCycle: l.odd[0].Cycle, Film: slices.DeleteFunc(film, func(s still) bool { return s.URL == "" }),
+			Device:  shown.Device, Count: len(l.odd), FirstCycle: l.odd[0].Cycle, Film: slices.DeleteFunc(film, func(s still) bool { return s.URL == "" }),
 		}
 	}), first.More}
 }

@@ -72,14 +72,11 @@ func newGrid(run event.Run, rows []caseRow) grid {
 	for i, c := range rows {
 		cells, counts := allCells[i*g.Columns:][:g.Columns], allCounts[i*len(order):]
 		row := gridRow{Case: c.Case, Columns: g.Columns, Paths: drawCells(cells)}
-		var words []string
-		for rank := len(order) - 1; rank > 0; rank-- {
-			if counts[rank] > 0 {
-				words = append(words, fmt.Sprintf("%d %s", counts[rank], order[rank]))
-			}
+		tally := event.Tally{}
+		for rank, v := range order {
+			tally[v] = counts[rank]
 		}
-		row.Counts = strings.Join(words, ", ")
-		if len(words) == 0 || slices.Max(cells) > slices.Index(order, event.Pass) {
+		if row.Counts = tallyInWords(tally); row.Counts == "" || slices.Max(cells) > slices.Index(order, event.Pass) {
 			g.Troubled = append(g.Troubled, row)
 		} else {
 			g.Steady = append(g.Steady, row)

@@ -32,6 +32,7 @@ func (p *page) Todos() (list []todo) {
 			list = append(list, todo{"gates", "Give the gate " + g.Name + " something to judge", g.Detail})
 		}
 	}
+	list = append(list, p.deviceTodos()...)
 	add(len(p.Rig), "rig", "Mend %s of the rig", "fault", "faults", p.inBrief(p.Rig))
 	add(len(p.Suite), "suite", "Look at %s where the suite got stuck", "place", "places", p.inBrief(p.Suite))
 	add(len(p.Unreached), "unreached", "Find a route to %s", "widget that was never reachable", "widgets that were never reachable",
@@ -93,8 +94,11 @@ func (p *page) inBrief(list []*finding) string {
 }
 
 func (p *page) warningInBrief(w event.Warning) string {
-	return fmt.Sprintf("“%s”, in %d of %s", clipped(w.Template, 90), w.Cycles, verdict.Count(len(p.Cycles), "cycle", "cycles"))
+	return fmt.Sprintf("“%s”, in %d of %s", clipped(w.Template, 90), w.Cycles, verdict.Count(p.Attempted(), "cycle", "cycles"))
 }
+
+// Attempted counts the cycles whose logs were read.
+func (p *page) Attempted() int { return len(p.Cycles) + len(p.Uncounted) }
 
 func casesOf(list []*finding) []string {
 	return distinct(slices.Concat(each(list, (*finding).CaseIDs)...))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -96,7 +97,11 @@ func (p *Progress) heading(verb string) {
 	} else if !r.Plan.Until.IsZero() {
 		length = until + " or for " + length
 	}
-	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, verdict.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, deviceLabel(r), length))
+	on := deviceLabel(r)
+	if r.Plan.Sharing != "" {
+		on = cmp.Or(on, "several devices")
+	}
+	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, verdict.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, on, length))
 }
 
 // Show takes the next event, once it has been recorded.
@@ -118,7 +123,7 @@ func (p *Progress) Show(e event.Event) {
 		p.done++
 		p.tally[e.Result.Verdict()]++
 		// On a terminal, later cycles show only what is not routine.
-		if v := e.Result.Verdict(); p.width == 0 || e.Cycle == 1 || v == event.Fail || v == event.Blocked {
+		if v := e.Result.Verdict(); p.width == 0 || e.Cycle == 1 || p.run.Plan.Sharing == event.SplitChains || v == event.Fail || v == event.Blocked {
 			p.verdict(e.Cycle, e.Result.Case, e.Result.Reason, e.Result.Detail)
 		}
 	case event.CycleEnded:
@@ -132,6 +137,8 @@ func (p *Progress) Show(e event.Event) {
 		p.detail(e.Detail)
 	case event.Incident:
 		p.incident(e)
+	case event.Note:
+		p.paragraph(0, noteSentence(e))
 	case event.Abnormal:
 		p.paragraph(0, p.prefix()+"Abnormal: "+e.Sentence())
 	case event.RestStarted:
@@ -174,6 +181,13 @@ func (p *Progress) verdict(cycle int, id string, reason event.Reason, detail str
 	}
 }
 
+func (p *Progress) results() (n int) {
+	for _, count := range p.tally {
+		n += count
+	}
+	return n
+}
+
 // bar shows how near the run is to the nearer of its plan's ends.
 func (p *Progress) bar(now time.Time) string {
 	plan, share, rest := p.run.Plan, 0.0, fmt.Sprintf(" %d", p.cycle)
@@ -186,6 +200,9 @@ func (p *Progress) bar(now time.Time) string {
 	}
 	if cases := len(p.run.Cases); plan.Cycles*cases > 0 {
 		share = float64(whole*cases+results) / float64(plan.Cycles*cases)
+		if plan.Sharing == event.SplitChains { // its cycles have each case once between them
+			share = float64(p.results()) / float64(cases)
+		}
 		rest += fmt.Sprintf("/%d", plan.Cycles)
 	}
 	if len(p.lanes) > 0 {

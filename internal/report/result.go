@@ -4,6 +4,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"strings"
@@ -46,6 +47,8 @@ type Result struct {
 	Unmeasured []string        `json:"unmeasured"`
 
 	Calibration *event.Standing `json:"calibration"`
+
+	sharedJSON
 }
 
 type cycleJSON struct {
@@ -55,6 +58,7 @@ type cycleJSON struct {
 	Setup     float64    `json:"setup"`
 	Recovery  float64    `json:"recovery"`
 	Abandoned bool       `json:"abandoned"`
+	Why       string     `json:"why,omitempty"` // it does not count
 	Cases     []caseJSON `json:"cases"`
 }
 
@@ -97,6 +101,7 @@ type crashJSON struct {
 
 type incidentJSON struct {
 	Cycle      int          `json:"cycle"`
+	Device     string       `json:"device,omitempty"`
 	Case       string       `json:"case"`
 	Cause      event.Reason `json:"cause"`
 	Detail     string       `json:"detail"`
@@ -129,7 +134,7 @@ func WriteResult(w io.Writer, run event.Run, dir string) error {
 	enc := newEncoder(&piece, "    ")
 	for i, c := range run.Cycles {
 		piece.WriteString("\n    ")
-		if err := enc.Encode(cycleJSON{c.N, run.Device, seconds(c.Took), seconds(c.Setup), seconds(c.Recovery), c.Abandoned, each(c.Results, newCaseJSON)}); err != nil {
+		if err := enc.Encode(newCycleJSON(run, c)); err != nil {
 			return err
 		}
 		if piece.Truncate(piece.Len() - len("\n")); i < len(run.Cycles)-1 {
@@ -166,7 +171,14 @@ func withoutCycles(run event.Run, dir string) Result {
 		Vitals:    newVitalsJSON(run),
 		Unreached: unreachedWidgets(run), Unmeasured: unmeasured(run, conclusion.Gates),
 
-		Calibration: run.Calibration,
+		Calibration: run.Calibration, sharedJSON: newSharedJSON(run),
+	}
+}
+
+func newCycleJSON(run event.Run, c event.Cycle) cycleJSON {
+	return cycleJSON{
+		N: c.N, Device: cmp.Or(c.Device, run.Device), Seconds: seconds(c.Took), Setup: seconds(c.Setup), Recovery: seconds(c.Recovery),
+		Abandoned: c.Abandoned, Cases: each(c.Results, newCaseJSON),
 	}
 }
 
@@ -181,7 +193,7 @@ func newCaseJSON(r event.Result) caseJSON {
 
 func newIncidentJSON(i event.Incident) incidentJSON {
 	return incidentJSON{
-		Cycle: i.Cycle, Case: i.Case, Cause: i.Cause, Detail: i.Detail, Rungs: append([]event.Rung{}, i.Rungs...), Worked: i.Worked,
+		Cycle: i.Cycle, Device: i.Device, Case: i.Case, Cause: i.Cause, Detail: i.Detail, Rungs: append([]event.Rung{}, i.Rungs...), Worked: i.Worked,
 		CasesLost: i.CasesLost, CyclesLost: i.CyclesLost, Seconds: seconds(i.Took), Film: append([]string{}, i.Film...),
 	}
 }
@@ -212,8 +224,10 @@ func length(run event.Run) (d time.Duration) {
 	if run.End != nil {
 		return run.End.At.Sub(run.At) - paused(run)
 	}
+	byDevice := map[string]time.Duration{} // devices run side by side
 	for _, c := range run.Cycles {
-		d += c.Took
+		byDevice[c.Device] += c.Took
+		d = max(d, byDevice[c.Device])
 	}
 	return d
 }

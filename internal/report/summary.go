@@ -23,12 +23,13 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.print("\n")
 	c.attention(run, dir)
 	for _, crash := range run.Crashes[:min(len(run.Crashes), mostGroups)] {
-		c.print(fmt.Sprintf("%s  outside any case, in cycle %d\n", c.paint(event.Fail, "CRASH   "), crash.Cycle))
+		c.print(fmt.Sprintf("%s  outside any case, in cycle %d%s\n", c.paint(event.Fail, "CRASH   "), crash.Cycle, onDevice(crash.Device)))
 		c.paragraph(10, crash.Detail+"\n")
 	}
 	c.incidents(run, dir)
 	c.snapshots(run, dir)
 	c.warnings(run)
+	c.devices(run, dir)
 
 	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
 	headline := c.paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
@@ -57,7 +58,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 		}
 	}
 	for _, a := range run.Abnormal {
-		c.fact("Abnormal", a.Sentence())
+		c.fact("Abnormal"+onDevice(a.Device), a.Sentence())
 	}
 	if frames := frameTimes(run); frames != "" {
 		c.fact("Frames", frames)
@@ -92,16 +93,20 @@ type group struct {
 	first event.Result
 	cycle int // of the first
 	count int
+	on    []string // the devices, if there are several
 }
 
 // attention lists all that is neither PASS nor NA, gravest first.
 func (c console) attention(run event.Run, dir string) {
-	groups := groupResults(run)
+	groups, table := groupResults(run), newCrossTable(run)
 	for _, v := range []event.Verdict{event.Fail, event.Blocked, event.Evidence, event.Skip} {
 		for _, g := range groups[v][:min(len(groups[v]), mostGroups)] {
 			c.print(fmt.Sprintf("%s  %s  %s, in %d of %s", c.label(v), Plain(some(g.cases)), g.first.Reason, g.count, verdict.Count(len(run.Cycles), "cycle", "cycles")))
 			if g.count < len(run.Cycles) {
 				c.print(fmt.Sprintf(" (first in cycle %d)", g.cycle))
+			}
+			if spread := table.spread(g.on, g.cases...); spread != "" {
+				c.print(", " + Plain(spread))
 			}
 			c.print("\n")
 			c.paragraph(10, g.first.Detail)
@@ -131,18 +136,20 @@ func groupResults(run event.Run) map[event.Verdict][]*group {
 				index[k] = &group{cases: []string{r.Case}, first: r, cycle: cycle.N}
 				all = append(all, index[k])
 			}
-			index[k].count++
+			if index[k].count++; cycle.Device != "" && r.Verdict() != event.Pass {
+				index[k].on = append(index[k].on, cycle.Device)
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *group) int { return cmp.Compare(b.count, a.count) })
 
 	type likeness struct {
-		detail       string
+		detail, on   string
 		cycle, count int
 	}
 	alike, groups := map[likeness]*group{}, map[event.Verdict][]*group{}
 	for _, g := range all {
-		k := likeness{g.first.Detail, g.cycle, g.count}
+		k := likeness{g.first.Detail, strings.Join(g.on, " "), g.cycle, g.count}
 		if first := alike[k]; first != nil {
 			first.cases = append(first.cases, g.first.Case)
 			continue

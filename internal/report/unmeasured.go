@@ -44,6 +44,9 @@ func unmeasured(run event.Run, gates []verdict.Gate) []string {
 	if n := len(run.Pauses); n > 0 {
 		out = append(out, fmt.Sprintf("%v during which the run lay stopped (resumed %s)", rounded(paused(run)), verdict.Count(n, "time", "times")))
 	}
+	if run.Shared() {
+		return append(out, deviceGaps(run)...)
+	}
 	// Beside an end time, a number of cycles is only a cap.
 	if left := run.Plan.Cycles - len(run.Cycles); left > 0 && run.Plan.Until.IsZero() {
 		out = append(out, verdict.Count(left, "planned cycle", "planned cycles")+" that never began")

@@ -57,7 +57,7 @@ func (c console) warnings(run event.Run) {
 		if i >= mostWarnings && !w.Overflow() {
 			continue
 		}
-		facts := []string{fmt.Sprintf("%d of %s", w.Cycles, verdict.Count(len(run.Cycles), "cycle", "cycles")), verdict.Count(w.Count, "time", "times")}
+		facts := []string{fmt.Sprintf("%d of %s", w.Cycles, verdict.Count(len(run.Cycles)+len(run.Uncounted), "cycle", "cycles")), verdict.Count(w.Count, "time", "times")}
 		if n := len(w.Cases); n > 3 {
 			facts = append(facts, fmt.Sprintf("in %d cases", n))
 		} else if n > 0 {

@@ -1,0 +1,90 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
+)
+
+// missingCycles is as in "2 cycles with no attempt that counts: 4, 7", or empty.
+func missingCycles(run event.Run) string {
+	const most = 8
+	count, first := run.Missing()
+	if count == 0 {
+		return ""
+	}
+	first = first[:min(len(first), most)]
+	text := verdict.Count(count, "cycle", "cycles") + " with no attempt that counts: " + strings.Join(each(first, strconv.Itoa), ", ")
+	if count > len(first) {
+		text += fmt.Sprintf(" and %d more", count-len(first))
+	}
+	return text
+}
+
+// deviceGaps names what a run on several devices could not see. Devices with the same gap share a line.
+func deviceGaps(run event.Run) (out []string) {
+	if text := missingCycles(run); text != "" {
+		out = append(out, text)
+	}
+	table := newCrossTable(run)
+	var order []string
+	on, ran := map[string][]string{}, 0
+	add := func(d *device, gap string) {
+		if on[gap] = append(on[gap], d.Key); len(on[gap]) == 1 {
+			order = append(order, gap)
+		}
+	}
+	var idle []string
+	for _, d := range table.devices {
+		if len(d.Lane.Cycles) == 0 {
+			idle = append(idle, d.Key)
+			continue
+		}
+		ran++
+		if never := judgedElsewhere(run, table, d.Key); len(never) > 0 && run.Plan.Sharing != event.SplitChains {
+			add(d, verdict.Count(len(never), "case", "cases")+" that only other devices judged ("+some(never)+")")
+		}
+		for _, gap := range missedVitals(d.Lane) {
+			add(d, gap)
+		}
+		if never := neverRead(d.Lane); len(never) > 0 {
+			add(d, strings.Join(never, ", "))
+		}
+	}
+	if len(idle) > 0 {
+		out = append(out, "anything on "+table.names.some(idle)+", which ran no cycle")
+	}
+	if slices.ContainsFunc(run.Notes, func(n event.Note) bool { return n.Kind == event.EventsLost }) {
+		out = append(out, "what a device sent, and could not be recorded")
+	}
+	if run.Plan.Sharing == event.SplitChains && ran > 1 {
+		out = append(out, "differences between devices, since the cases were shared out")
+	}
+	for _, gap := range order {
+		if len(on[gap]) < len(table.devices) {
+			gap = "on " + table.names.some(on[gap]) + ": " + gap
+		}
+		out = append(out, gap)
+	}
+	return out
+}
+
+// judgedElsewhere lists the cases that some device judged, but not this one.
+func judgedElsewhere(run event.Run, table crossTable, key string) (ids []string) {
+	for _, c := range run.Cases {
+		if t := table.cells[c.ID][key]; t[event.Pass]+t[event.Fail]+t[event.NA] > 0 {
+			continue
+		}
+		for _, t := range table.cells[c.ID] {
+			if t[event.Pass]+t[event.Fail] > 0 {
+				ids = append(ids, c.ID)
+				break
+			}
+		}
+	}
+	return ids
+}
