@@ -66,8 +66,8 @@ func HubKey(token string) (ed25519.PrivateKey, error) {
 	return ed25519.NewKeyFromSeed(seed), nil
 }
 
-// options gives the token, and sees that it leaves the machine only for a verified hub.
-func (a Access) options() (nats.Option, error) {
+// connect sees that the token leaves the machine only for a verified hub.
+func (a Access) connect(options ...nats.Option) (*nats.Conn, error) {
 	var hosts []string
 	local := true
 	for address := range strings.SplitSeq(a.URL, ",") {
@@ -82,12 +82,18 @@ func (a Access) options() (nats.Option, error) {
 		return nil, ErrNoToken
 	}
 	config, err := a.trust(hosts)
-	return func(o *nats.Options) error {
-		o.Token, o.TLSConfig = a.Token, config
-		o.Secure = !local || a.CA != "" // else only if the hub asks
-		o.IgnoreDiscoveredServers = !o.Secure
-		return nil
-	}, err
+	if err != nil {
+		return nil, err
+	}
+	options = append(options, nats.Token(a.Token))
+	nc, err := nats.Connect(a.URL, append(options, nats.Secure(config))...)
+	if local && a.CA == "" && errors.Is(err, nats.ErrSecureConnWanted) {
+		nc, err = nats.Connect(a.URL, append(options, nats.IgnoreDiscoveredServers())...)
+	}
+	if err != nil {
+		return nil, a.explain(err)
+	}
+	return nc, nil
 }
 
 // trust accepts a hub that has the token's key, or a signed certificate for one of the hosts.

@@ -62,11 +62,8 @@ type Conn struct {
 // Dial connects to a hub, and sets up what a lab needs on it.
 func Dial(ctx context.Context, a Access) (*Conn, error) {
 	c := &Conn{replicas: cmp.Or(a.Replicas, 1)}
-	secure, err := a.options()
-	if err != nil {
-		return nil, err
-	}
-	c.nc, err = nats.Connect(a.URL, secure, nats.Name("midwatch"), nats.Timeout(callTime),
+	var err error
+	c.nc, err = a.connect(nats.Name("midwatch"), nats.Timeout(callTime),
 		nats.MaxReconnects(-1), nats.ReconnectWait(retryTime), nats.ReconnectJitter(retryTime, retryTime), nats.IgnoreAuthErrorAbort(),
 		nats.PingInterval(pingTime), nats.FlusherTimeout(2*callTime),
 		nats.ReconnectBufSize(-1), // what was not sent fails, and is not sent late
@@ -75,7 +72,7 @@ func Dial(ctx context.Context, a Access) (*Conn, error) {
 		nats.DisconnectErrHandler(func(*nats.Conn, error) { c.mark(false) }),
 		nats.ReconnectHandler(func(*nats.Conn) { c.mark(true) }))
 	if err != nil {
-		return nil, a.explain(err)
+		return nil, err
 	}
 	if err := c.furnish(ctx); err != nil {
 		c.Close()
