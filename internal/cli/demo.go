@@ -118,6 +118,7 @@ func demoGameCommand() *cobra.Command {
 	var (
 		size   string
 		online bool
+		fps    int
 	)
 	cmd := &cobra.Command{
 		Use:     "game",
@@ -129,14 +130,19 @@ func demoGameCommand() *cobra.Command {
 			if !ok {
 				return fmt.Errorf("--size %q is not a size such as 1920x1080", size)
 			}
+			if fps < 1 || fps > 1000 {
+				return errors.New("--fps must be from 1 to 1000")
+			}
 			if online {
 				return demo.PlayOnline(cmd.Context(), pixels, cmd.OutOrStdout())
 			}
-			return demo.Play(cmd.Context(), pixels, cmd.OutOrStdout())
+			return demo.Play(cmd.Context(), pixels, fps, cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&size, "size", "1280x720", "the size of the picture, as `WxH`")
 	cmd.Flags().BoolVar(&online, "online", false, "start the edition that the online suite tests")
+	cmd.Flags().IntVar(&fps, "fps", 60, "run `N` frames a second; below 60, it answers the bridge only once a frame, like a slow phone")
+	cmd.MarkFlagsMutuallyExclusive("online", "fps")
 	return cmd
 }
 

@@ -23,8 +23,8 @@ const EnvJournal = "SKYFORGE_JOURNAL"
 const longestFit = 2 * time.Minute
 
 // Play is the game's process. In a cycle of a run it has that cycle's trouble;
-// started by hand, it has none.
-func Play(ctx context.Context, size image.Point, log io.Writer) (err error) {
+// started by hand, it has none. fps is as in [engine.Options].
+func Play(ctx context.Context, size image.Point, fps int, log io.Writer) (err error) {
 	trouble, err := troubleOfCycle()
 	if err != nil {
 		return fmt.Errorf("%s names no usable journal; unset it: %w", EnvJournal, err)
@@ -40,7 +40,7 @@ func Play(ctx context.Context, size image.Point, log io.Writer) (err error) {
 	default:
 	}
 	g := game.New(game.Options{Size: size, Log: log, Trouble: trouble, Seize: seize})
-	return engine.Run(ctx, g, engine.Options{Title: "Skyforge"})
+	return engine.Run(ctx, g, engine.Options{Title: "Skyforge", FPS: fps})
 }
 
 func troubleOfCycle() (*fault.Trouble, error) {
