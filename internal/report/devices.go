@@ -126,6 +126,14 @@ func runsOn(run event.Run) string {
 	return verdict.Count(len(devicesOf(run)), "device", "devices")
 }
 
+// ofCycles is as in "3 of 300 cycles". The parts of a split cycle are no repetitions.
+func ofCycles(run event.Run, n int) string {
+	if run.Plan.Sharing == event.SplitChains {
+		return fmt.Sprintf("%d of 1 cycle", min(n, 1))
+	}
+	return fmt.Sprintf("%d of %s", n, verdict.Count(len(run.Cycles), "cycle", "cycles"))
+}
+
 // onDevice is as in " on pixel", and empty in a run on one device.
 func onDevice(key string) string {
 	if key == "" {

@@ -65,7 +65,7 @@ func deviceGaps(run event.Run) (out []string) {
 		out = append(out, "differences between devices, since the cases were shared out")
 	}
 	for _, gap := range order {
-		if len(on[gap]) < len(table.devices) {
+		if len(on[gap]) < ran {
 			gap = "on " + table.names.some(on[gap]) + ": " + gap
 		}
 		out = append(out, gap)

@@ -64,15 +64,19 @@ func (t crossTable) spread(on []string, cases ...string) string {
 			could[d.Key] = true
 		}
 	}
+	all := fmt.Sprintf("all %d devices", len(on))
+	if len(on) == 2 {
+		all = "both devices"
+	}
 	switch {
 	case len(could) == 1:
 		return "on " + t.names.some(on) + ", with no other device to compare"
 	case len(on) == 1:
 		return fmt.Sprintf("only on %s, of %d devices", t.names.some(on), len(could))
 	case len(on) == len(t.devices):
-		return fmt.Sprintf("everywhere, on all %d devices", len(on))
+		return "on " + all
 	case len(on) == len(could):
-		return fmt.Sprintf("on all %d devices that could tell", len(on))
+		return "on " + all + " that could tell"
 	}
 	return fmt.Sprintf("on %d of %d devices: %s", len(on), len(could), t.names.some(on))
 }

@@ -78,8 +78,8 @@ func TestViewsTellEverywhereFromOnePhone(t *testing.T) {
 	wantText(t, views["page"], "--device serial1 --case case-1", "See to 2 devices that dropped out", "anything on tablet, which ran no cycle",
 		"on phone-01: memory, free storage, battery", "it broke off in case-3; the attempt on phone-00 counts", "Lease lost (cycle 1 on phone-01).")
 	wantText(t, views["brief"], "on 7 devices", "Dropped out: phone-01, tablet")
-	if flaky := newFindings(labNight(6, 5)).Flaky; len(flaky) > 0 {
-		t.Errorf("a case that always fails on one phone is called flaky: %v", flaky)
+	if flaky := newFindings(labNight(6, 5)).Flaky; len(flaky) != 1 || flaky[0] != (flakyCase{"case-2", 18, 1, 0}) {
+		t.Errorf("flaky are %v, want only the case that both passed and failed on one phone", flaky)
 	}
 
 	var result Result
@@ -99,6 +99,19 @@ func TestAnUncountedBlockedIsNoTroubleAndAMissingCycleIsNamed(t *testing.T) {
 	if strings.Contains(views["page"], `id="rig"`) || strings.Contains(views["junit"], "device_lost") {
 		t.Error("an uncounted BLOCKED is shown as a result of the run")
 	}
+}
+
+func TestTheChainsOfASplitCycleAreNoRepetitions(t *testing.T) {
+	run, lanes := lanesOf(2, 2, func(int, int, int) event.Reason { return event.AnchorMissing })
+	run.Plan = event.Plan{Cycles: 2, Sharing: event.SplitChains}
+	for d := range lanes {
+		lanes[d].Cycles = []event.Cycle{{N: d + 1, Results: lanes[d].Cycles[0].Results[d : d+1]}}
+	}
+	views := viewsOf(t, event.Merge(run, lanes))
+	for _, name := range []string{"page", "summary", "junit"} {
+		wantText(t, views[name], "in 1 of 1 cycle, on phone-01, with no other device to compare")
+	}
+	wantText(t, views["page"], "differences between devices, since the cases were shared out")
 }
 
 func TestARunWithNoDeviceYetHasViews(t *testing.T) {

@@ -189,19 +189,29 @@ func (f *finding) novelty() int {
 
 // reviewCases finds those that were judged, those that are flaky, and the close calls.
 func (all *findings) reviewCases(run event.Run) {
+	// A case that never passed on a device is steady there, however it does elsewhere.
+	steady := func(id, key string) bool { return key != "" && all.table.cells[id][key][event.Pass] == 0 }
+	uncounted := map[string]int{}
+	for _, c := range run.Uncounted {
+		for _, r := range failsOf(c) {
+			if !steady(r.Case, c.Device) {
+				uncounted[r.Case]++
+			}
+		}
+	}
 	for _, c := range all.rows {
-		flaky, near, excluded := flakyCase{ID: c.ID}, closeCall{ID: c.ID}, false
-		judged := false
+		flaky, near := flakyCase{ID: c.ID, Failed: uncounted[c.ID]}, closeCall{ID: c.ID}
+		judged, excluded := false, false
 		for n, r := range c.results {
 			if r == nil {
 				continue
 			}
 			v := r.Reason.Verdict()
 			judged = judged || v == event.Pass || v == event.Fail
-			switch key := run.Cycles[n].Device; {
+			switch {
 			case v == event.NA:
 				excluded = true
-			case key != "" && all.table.cells[c.ID][key][event.Pass] == 0: // steady there, however it does elsewhere
+			case steady(c.ID, run.Cycles[n].Device):
 			case v == event.Pass:
 				flaky.Passed++
 				if near.Worst = max(near.Worst, r.Margin); r.Margin >= closeShare {

@@ -84,7 +84,7 @@ func (f *finding) CaseIDs() []string { return each(f.Cases, func(c struck) strin
 func (f *finding) Frequency(run event.Run) string {
 	var parts []string
 	if f.counted > 0 {
-		parts = append(parts, fmt.Sprintf("%d of %s", f.counted, verdict.Count(len(run.Cycles), "cycle", "cycles")))
+		parts = append(parts, ofCycles(run, f.counted))
 	}
 	if f.uncounted > 0 {
 		parts = append(parts, verdict.Count(f.uncounted, "uncounted attempt", "uncounted attempts"))

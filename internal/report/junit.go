@@ -140,14 +140,17 @@ func (s *junitSuite) addCases(run event.Run) {
 			a.took += r.Time.Total()
 		}
 	}
-	table := newCrossTable(run)
+	table, turns := newCrossTable(run), max(len(run.Cycles), 1)
+	if run.Plan.Sharing == event.SplitChains {
+		turns = 1
+	}
 	for _, c := range run.Cases {
 		a := accounts[c.ID]
 		v, text := a.gravest.Verdict(), a.gravest.Detail
 		if len(run.Cycles) > 1 || a.device != "" {
 			text = fmt.Sprintf("First in cycle %d%s: %s", a.cycle, onDevice(a.device), text)
 		}
-		message := fmt.Sprintf("%s %s in %d of %s", v, a.gravest.Reason, a.tally[v], verdict.Count(len(run.Cycles), "cycle", "cycles"))
+		message := fmt.Sprintf("%s %s in %s", v, a.gravest.Reason, ofCycles(run, a.tally[v]))
 		if a.apart > 0 && v == event.Fail {
 			message += " and " + verdict.Count(a.apart, "uncounted attempt", "uncounted attempts")
 		}
@@ -160,6 +163,6 @@ func (s *junitSuite) addCases(run event.Run) {
 		} else if excuses.Tolerated(a.gravest) {
 			v, message = event.Skip, "within the fail rate: "+message
 		}
-		s.add(junitCase{Name: Plain(c.ID), Class: s.Name, Time: junitSeconds(a.took / time.Duration(max(len(run.Cycles), 1)))}, v, junitNote{message, a.gravest.Reason, text})
+		s.add(junitCase{Name: Plain(c.ID), Class: s.Name, Time: junitSeconds(a.took / time.Duration(turns))}, v, junitNote{message, a.gravest.Reason, text})
 	}
 }

@@ -101,8 +101,8 @@ func (c console) attention(run event.Run, dir string) {
 	groups, table := groupResults(run), newCrossTable(run)
 	for _, v := range []event.Verdict{event.Fail, event.Blocked, event.Evidence, event.Skip} {
 		for _, g := range groups[v][:min(len(groups[v]), mostGroups)] {
-			c.print(fmt.Sprintf("%s  %s  %s, in %d of %s", c.label(v), Plain(some(g.cases)), g.first.Reason, g.count, verdict.Count(len(run.Cycles), "cycle", "cycles")))
-			if g.count < len(run.Cycles) {
+			c.print(fmt.Sprintf("%s  %s  %s, in %s", c.label(v), Plain(some(g.cases)), g.first.Reason, ofCycles(run, g.count)))
+			if g.count < len(run.Cycles) && run.Plan.Sharing != event.SplitChains {
 				c.print(fmt.Sprintf(" (first in cycle %d)", g.cycle))
 			}
 			if spread := table.spread(g.on, g.cases...); spread != "" {
