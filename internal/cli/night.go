@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,8 @@ type night struct {
 	resumed  string // the id of the run to go on with, if any
 	config   runner.Config
 	members  []fleet.Member // if it has several devices
+	// goOn is set in a lab, which knows best whether the run is over. It is empty if so, and else says how to go on.
+	goOn *string
 
 	store *record.Store
 	sink
@@ -209,6 +212,10 @@ func (n *night) conclude(ctx context.Context) error {
 	err = errors.Join(n.journal.Conclude(ctx, string(outcome)), n.journal.ConcludeLanes(ctx, verdict.LaneOutcomes(run)),
 		writeViews(&n.journal.Folder, run), publish(run, n.journal.Dir, n.out))
 	unfinished := err != nil || run.End == nil || run.End.Cut != "" && n.config.Plan.Allows(len(run.Cycles)+1, time.Now())
+	goOn := "To go on with this run, give the same command with --resume."
+	if n.goOn != nil {
+		unfinished, goOn = err != nil || *n.goOn != "", cmp.Or(*n.goOn, goOn)
+	}
 	summary := n.cmd.OutOrStdout()
 	if n.json {
 		err, summary = errors.Join(err, report.WriteResult(summary, run, n.journal.Dir)), n.cmd.ErrOrStderr()
@@ -216,7 +223,7 @@ func (n *night) conclude(ctx context.Context) error {
 	report.Summary(summary, run, n.journal.Dir)
 	n.warn(err)
 	if unfinished && run.Mode == event.Regression {
-		_, _ = fmt.Fprintln(n.cmd.ErrOrStderr(), "\nTo go on with this run, give the same command with --resume.")
+		_, _ = fmt.Fprintln(n.cmd.ErrOrStderr(), "\n"+goOn)
 	} else {
 		n.warn(n.journal.Finish(ctx))
 	}

@@ -29,7 +29,7 @@ func givenFlags(cmd *cobra.Command) map[string][]string {
 			given[flag.Name] = list.GetSlice()
 		}
 	})
-	for _, name := range []string{"data", "failed-in", "json", "platform", "resume", "set"} {
+	for _, name := range []string{"attach", "data", "detach", "failed-in", "json", "platform", "resume", "set"} {
 		delete(given, name)
 	}
 	return given

@@ -16,6 +16,7 @@ type runFlags struct {
 	suiteFlags
 	planFlags
 	deviceFlags
+	lab        labFlags
 	data       string
 	platform   string
 	device     string
@@ -37,6 +38,7 @@ func (f *runFlags) register(cmd *cobra.Command, cycles int, dataDefault string) 
 	f.registerPass(cmd, dataDefault)
 	f.planFlags.register(cmd, cycles)
 	f.deviceFlags.register(cmd)
+	f.lab.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.resume, "resume", false, "go on with the latest unfinished run, as it was started")
 	flags.StringVar(&f.out, "out", "", "also write report.html with its pictures, result.json and junit.xml to `DIR`")
@@ -82,6 +84,9 @@ func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
 	if err := f.locate(cmd.Name() == "demo", args); err != nil {
 		return err
 	}
+	if cmd.Flags().Changed("attach") {
+		return f.recallAttached(cmd)
+	}
 	if cmd.Flags().Changed("failed-in") {
 		return f.chooseFailed(cmd)
 	}
@@ -92,6 +97,16 @@ func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.lab.check(cmd); err != nil {
+		return err
+	}
+	if f.lab.hub.URL != "" {
+		n, err := f.labNight(cmd, args)
+		if err != nil {
+			return err
+		}
+		return n.run(cmd.Context())
+	}
 	n, err := f.night(cmd, args)
 	if err != nil {
 		return err

@@ -75,7 +75,9 @@ func (j *Journal) Replay(ctx context.Context, first uint64, events ...event.Even
 			return
 		}
 		for _, e := range events[last+1-first:] {
-			j.store(w, e)
+			if e != nil { // which only takes up its number
+				j.store(w, e)
+			}
 		}
 		w.exec(`UPDATE lanes SET replayed = ? WHERE id = ?`, first+uint64(len(events))-1, j.ID)
 	})

@@ -56,6 +56,18 @@ func (s *Store) Unfinished(ctx context.Context, suite, platform string) (id stri
 	return id, orders, err
 }
 
+// Orders returns what a run was asked to do, or [ErrNoRun].
+func (s *Store) Orders(ctx context.Context, id string) (orders Orders, err error) {
+	var document []byte
+	if err := s.db.QueryRowContext(ctx, `SELECT document FROM orders WHERE id = ?`, id).Scan(&document); errors.Is(err, sql.ErrNoRows) {
+		return orders, ErrNoRun
+	} else if err != nil {
+		return orders, fmt.Errorf("cannot read the record in %s: %w", s.dir, err)
+	}
+	err = json.Unmarshal(document, &orders)
+	return orders, err
+}
+
 func (j *Journal) writeOrders(ctx context.Context, orders Orders) error {
 	document, err := json.Marshal(orders)
 	if err != nil {

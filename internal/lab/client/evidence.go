@@ -1,0 +1,53 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+
+	"midwatch/internal/lab"
+)
+
+// fetch brings evidence into a lane's folder. An error is the hub's, and worth
+// another try; a file that can never be had is told of, and costs no verdict.
+func (c *Client) fetch(ctx context.Context, dir string, files []lab.File) error {
+	for _, f := range files {
+		err := c.fetchFile(ctx, dir, f)
+		_, path := errors.AsType[*fs.PathError](err)
+		_, link := errors.AsType[*os.LinkError](err)
+		if path || link || errors.Is(err, lab.ErrNoBlob) || errors.Is(err, lab.ErrMismatch) {
+			c.Say(fmt.Sprintf("A file of evidence was not kept: %v.", err))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Client) fetchFile(ctx context.Context, dir string, f lab.File) error {
+	if !fs.ValidPath(f.Path) {
+		return &fs.PathError{Op: "write", Path: f.Path, Err: fs.ErrInvalid}
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(path.Dir(f.Path), 0o750); err != nil {
+		return err
+	}
+	part := f.Path + ".part"
+	draft, err := root.Create(part)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Remove(part) }() // it is gone if all went well
+	// The hub's copy goes when the run is collected, so this one must be on the disk.
+	if err := errors.Join(c.Conn.Get(ctx, c.Order.Run, f.Hash, draft), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return root.Rename(part, f.Path)
+}
