@@ -94,7 +94,8 @@ func (d *dealer) draw(lane int) (n int, wait bool) {
 	untried := func(n int) bool { return !slices.Contains(d.tried[n], lane) }
 	switch i := slices.IndexFunc(d.back, func(n int) bool { return untried(n) && !d.yields(lane, n) }); {
 	case i >= 0:
-		n, d.back = d.back[i], slices.Delete(d.back, i, i+1)
+		n = d.back[i]
+		d.back = slices.Delete(d.back, i, i+1)
 	case d.hasFresh():
 		d.last++
 		n = d.last
