@@ -85,14 +85,14 @@ func (s spender) Write(p []byte) (written int, err error) {
 	return written, err
 }
 
-// Unwritable reports whether SQLite may have failed for want of space. It
-// calls a quota, or a full disk under its shared memory, an I/O error.
 // Unwritable reports whether a write failed for the disk or for another writer, and not for what was written.
 func Unwritable(err error) bool {
 	e, ok := errors.AsType[*sqlite.Error](err)
 	return outOfSpace(err) || ok && e.Code()&0xff == sqlite3.SQLITE_BUSY
 }
 
+// outOfSpace reports whether SQLite may have failed for want of space. It
+// calls a quota, or a full disk under its shared memory, an I/O error.
 func outOfSpace(err error) bool {
 	e, ok := errors.AsType[*sqlite.Error](err)
 	return ok && (e.Code()&0xff == sqlite3.SQLITE_FULL || e.Code()&0xff == sqlite3.SQLITE_IOERR)
