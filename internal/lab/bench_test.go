@@ -20,7 +20,7 @@ import (
 var (
 	benchWorkers = flag.Int("workers", 200, "how many workers BenchmarkHub simulates")
 	benchCycles  = flag.Int("cycles", 60_000, "how many cycles they share")
-	benchPace    = flag.Duration("pace", 400*time.Millisecond, "how long a cycle takes on average; 0 finds the hub's limit")
+	benchPace    = flag.Duration("pace", time.Second, "how long a cycle takes on average; 0 finds the hub's limit")
 )
 
 // BenchmarkHub gives each worker its own connection. It announces itself, takes

@@ -84,7 +84,7 @@ func Dial(ctx context.Context, a Access) (*Conn, error) {
 func (c *Conn) furnish(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, 3*callTime)
 	defer cancel()
-	if c.js, err = jetstream.New(c.nc, jetstream.WithPublishAsyncTimeout(6*callTime)); err != nil {
+	if c.js, err = jetstream.New(c.nc); err != nil {
 		return err
 	}
 	if c.orders, err = c.bucket(ctx, "midwatch-orders", 0); err != nil {

@@ -81,10 +81,11 @@ func (c *Conn) Submit(ctx context.Context, o Order) error {
 	} else if err == nil {
 		return fmt.Errorf("the hub already has a run %s; start this one again", o.Run)
 	}
-	if err := c.prepare(ctx, o); err != nil {
-		return err
+	if err = c.prepare(ctx, o); err == nil {
+		err = c.fill(ctx, o)
 	}
-	if err := c.fill(ctx, o); err != nil {
+	if err != nil {
+		_ = c.Clear(context.WithoutCancel(ctx), o.Run) // without an order, nobody else would
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTime)
@@ -106,7 +107,7 @@ func (c *Conn) prepare(ctx context.Context, o Order) error {
 	// Tickets stay when they are done, one to a subject, so that none is ever queued twice.
 	queue, err := c.js.CreateStream(ctx, jetstream.StreamConfig{
 		Name: queueOf(o.Run), Subjects: []string{queueOf(o.Run) + ".>"}, Replicas: c.replicas,
-		MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true,
+		MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true, AllowAtomicPublish: true,
 	})
 	if err != nil {
 		return err

@@ -2,14 +2,17 @@ package lab
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -18,8 +21,8 @@ const (
 	takers = "lanes"
 	// pullTime is how long a lane asks for work before it looks whether any can still come.
 	pullTime = time.Second
-	// fillBatch is how many tickets are on their way to the hub at once.
-	fillBatch = 256
+	// fillBatch is half of what a server takes in one batch by default.
+	fillBatch = 500
 )
 
 // ErrNoMore means that a run has no further cycle to give.
@@ -55,29 +58,31 @@ func (c *Conn) enqueue(ctx context.Context, run string, t Ticket) error {
 
 // fill queues the cycles that are known at the start.
 func (c *Conn) fill(ctx context.Context, o Order) error {
-	var sent []jetstream.PubAckFuture
-	for n, last := 1, max(o.Plan.Cycles, 1); n <= last; n++ {
-		future, err := c.js.PublishAsync(Ticket{Cycle: n}.message(o.Run))
-		if err != nil {
+	for first, last := 1, max(o.Plan.Cycles, 1); first <= last; first += fillBatch {
+		if err := c.batch(ctx, o.Run, first, min(first+fillBatch-1, last)); unlessQueued(err) != nil {
 			return err
 		}
-		if sent = append(sent, future); len(sent) < fillBatch && n < last {
-			continue
-		}
-		for _, future := range sent {
-			select {
-			case <-future.Ok():
-			case err := <-future.Err():
-				if unlessQueued(err) != nil {
-					return err
-				}
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-		sent = sent[:0]
 	}
 	return nil
+}
+
+// batch queues some cycles, all or none, for one write to the hub's disk.
+func (c *Conn) batch(ctx context.Context, run string, first, last int) error {
+	ctx, cancel := context.WithTimeout(ctx, 4*callTime)
+	defer cancel()
+	id := rand.Text()
+	for n := first; ; n++ {
+		msg := &nats.Msg{Header: nats.Header{"Nats-Batch-Id": {id}, "Nats-Batch-Sequence": {strconv.Itoa(n - first + 1)}}}
+		msg.Subject, msg.Data = Ticket{Cycle: n}.message(run)
+		if n == last {
+			msg.Header.Set("Nats-Batch-Commit", "1")
+			_, err := c.js.PublishMsg(ctx, msg)
+			return err
+		}
+		if err := c.nc.PublishMsg(msg); err != nil {
+			return err
+		}
+	}
 }
 
 // A Backlog is what is left of a run's queue.
