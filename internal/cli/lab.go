@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,7 +24,7 @@ func labCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(labServeCommand(), labStatusCommand())
+	cmd.AddCommand(labServeCommand(), labStatusCommand(), labWorkCommand())
 	return cmd
 }
 
@@ -38,10 +41,29 @@ func (f *hubFlags) register(flags *pflag.FlagSet) {
 
 // dial connects to the hub. An error that is lab.ErrAway may mend.
 func (f *hubFlags) dial(ctx context.Context) (*lab.Conn, error) {
-	if f.URL == "" {
-		return nil, errors.New("name the hub with --lab nats://HOST:PORT")
+	access, err := f.access()
+	if err != nil {
+		return nil, err
 	}
-	access := f.Access
-	access.Token = os.Getenv(lab.TokenVariable)
 	return lab.Dial(ctx, access)
+}
+
+func (f *hubFlags) access() (lab.Access, error) {
+	access := f.Access
+	if access.Token = os.Getenv(lab.TokenVariable); f.URL == "" {
+		return access, errors.New("name the hub with --lab nats://HOST:PORT")
+	}
+	return access, nil
+}
+
+// labData is the folder of a hub or a worker. It is not the cache, as results may be nowhere else.
+func labData(given string) (string, error) {
+	if data := cmp.Or(given, os.Getenv("MIDWATCH_DATA")); data != "" {
+		return data, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; choose a folder with --data", err)
+	}
+	return filepath.Join(home, ".midwatch"), nil
 }

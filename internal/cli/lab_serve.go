@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,14 +19,9 @@ func labServeCommand() *cobra.Command {
 		Example: "  midwatch lab serve --listen 0.0.0.0:4222",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			data := cmp.Or(c.Dir, os.Getenv("MIDWATCH_DATA"))
-			if data == "" {
-				// Not the cache: a detached run's results are nowhere else.
-				home, err := os.UserHomeDir()
-				if err != nil {
-					return fmt.Errorf("%w; choose a folder for the hub with --data", err)
-				}
-				data = filepath.Join(home, ".midwatch")
+			data, err := labData(c.Dir)
+			if err != nil {
+				return err
 			}
 			c.Dir, c.Token, c.Log = filepath.Join(data, "hub"), os.Getenv(lab.TokenVariable), cmd.ErrOrStderr()
 			h, err := hub.Start(cmd.Context(), c)
