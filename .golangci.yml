@@ -107,6 +107,11 @@ linters:
           files: ["**/internal/outlook/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/report, midwatch/internal/runner, midwatch/internal/suite, midwatch/internal/verdict]
+        fleet:
+          list-mode: lax
+          files: ["**/internal/fleet/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/event, midwatch/internal/device$, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/forecast, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/doctor, midwatch/internal/outlook]
         calibrate:
           list-mode: lax
           files: ["**/internal/calibrate/**", "!$test"]
