@@ -68,7 +68,7 @@ func publish(run event.Run, dir, out string) error {
 	}
 	folder, source := &record.Folder{Dir: realPath(out)}, os.DirFS(dir)
 	err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch hidden := name != "." && strings.HasPrefix(name, "."); {
+		switch hidden := name != "." && strings.HasPrefix(entry.Name(), "."); {
 		case err != nil:
 			return err
 		case entry.IsDir() && hidden:
