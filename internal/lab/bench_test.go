@@ -23,8 +23,8 @@ var (
 	benchPace    = flag.Duration("pace", time.Second, "how long a cycle takes on average; 0 finds the hub's limit")
 )
 
-// BenchmarkHub gives each worker its own connection. It announces itself, takes
-// a cycle, ships 2 KiB for it and settles it. Hand-out is the whole of Take.
+// BenchmarkHub gives each worker its own connection. It announces itself, lists the
+// runs, takes a cycle, ships 2 KiB for it and settles it. Hand-out is the whole of Take.
 func BenchmarkHub(b *testing.B) {
 	url := serve(b, "127.0.0.1:0", b.TempDir()).URL()
 	client, ctx := dial(b, url), b.Context()
@@ -82,6 +82,9 @@ func simulate(ctx context.Context, c *lab.Conn, q *lab.Queue, worker int) (waits
 			if err := c.Announce(ctx, lab.Worker{Name: name, Devices: []lab.Device{{Name: "phone", Run: run, Lane: name}}}); err != nil {
 				return waits, err
 			}
+		}
+		if _, err := c.Orders(ctx); err != nil {
+			return waits, err
 		}
 		asked := time.Now()
 		var l lab.Lease

@@ -102,6 +102,12 @@ func (c *Conn) bucket(ctx context.Context, name string, life time.Duration) (jet
 	return kv, err
 }
 
+// beneath returns the stream that holds a bucket, and what stands before a key in its subjects.
+func (c *Conn) beneath(ctx context.Context, kv jetstream.KeyValue) (stream jetstream.Stream, prefix string, err error) {
+	stream, err = c.js.Stream(ctx, "KV_"+kv.Bucket())
+	return stream, "$KV." + kv.Bucket() + ".", err
+}
+
 // Close ends the link. Leases that it held lapse.
 func (c *Conn) Close() { c.nc.Close() }
 

@@ -126,6 +126,17 @@ func TestEachNumberIsDealtOnce(t *testing.T) {
 	}
 }
 
+func TestANameBelongsToItsFirstOrder(t *testing.T) {
+	c := submitted(t, event.Plan{Cycles: 1}, 0)
+	if err := c.Submit(t.Context(), lab.Order{Run: run, Plan: event.Plan{Cycles: 2}, At: time.Now()}); !errors.Is(err, lab.ErrTaken) {
+		t.Errorf("another order: %v", err)
+	}
+	must(t, c.Submit(t.Context(), lab.Order{Run: run, Plan: event.Plan{Cycles: 1}}))
+	if b, err := c.Backlog(t.Context(), lab.Order{Run: run}); err != nil || b.Waiting != 1 {
+		t.Errorf("the queue is %+v (%v)", b, err)
+	}
+}
+
 func TestOnlyTheFirstCycleBeginsAfterUntil(t *testing.T) {
 	c := submitted(t, event.Plan{Cycles: 3, Until: time.Now()}, 0)
 	q := join(t, c, "a")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -22,6 +23,9 @@ const (
 	// MostCycles bounds a plan with a count, all of which is queued at once.
 	MostCycles = 100_000
 )
+
+// ErrTaken means that an order of another time has the run's name.
+var ErrTaken = errors.New("the hub already has a run")
 
 // Labels describe a device, or what an order asks of one.
 type Labels map[string]string
@@ -76,10 +80,11 @@ func (c *Conn) Submit(ctx context.Context, o Order) error {
 	if err != nil {
 		return err
 	}
-	if old, err := c.Order(ctx, o.Run); err == nil && old.At.Equal(o.At) {
-		return nil
-	} else if err == nil {
-		return fmt.Errorf("the hub already has a run %s; start this one again", o.Run)
+	if err := c.claim(ctx, o); err != nil {
+		return err
+	}
+	if _, err := c.Order(ctx, o.Run); !errors.Is(err, ErrGone) {
+		return err // nil if it was sent before
 	}
 	if err = c.prepare(ctx, o); err == nil {
 		err = c.fill(ctx, o)
@@ -94,13 +99,23 @@ func (c *Conn) Submit(ctx context.Context, o Order) error {
 	return err
 }
 
-// prepare makes a run's queue, log and store.
+// claim makes a run's log. That fails if another order, even at this moment, has taken the name.
+func (c *Conn) claim(ctx context.Context, o Order) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*callTime)
+	defer cancel()
+	_, err := c.js.CreateStream(ctx, jetstream.StreamConfig{
+		Name: logOf(o.Run), Subjects: []string{logOf(o.Run) + ".*"}, Replicas: c.replicas, Description: o.At.UTC().Format(time.RFC3339Nano),
+	})
+	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+		return fmt.Errorf("%w %s; start this one again", ErrTaken, o.Run)
+	}
+	return err
+}
+
+// prepare makes a run's queue and store.
 func (c *Conn) prepare(ctx context.Context, o Order) error {
 	ctx, cancel := context.WithTimeout(ctx, 4*callTime)
 	defer cancel()
-	if _, err := c.js.CreateStream(ctx, jetstream.StreamConfig{Name: logOf(o.Run), Subjects: []string{logOf(o.Run) + ".*"}, Replicas: c.replicas}); err != nil {
-		return err
-	}
 	if _, err := c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: storeOf(o.Run), Replicas: c.replicas}); err != nil {
 		return err
 	}
@@ -120,14 +135,14 @@ func (c *Conn) prepare(ctx context.Context, o Order) error {
 
 // Order returns one run's order, or ErrGone.
 func (c *Conn) Order(ctx context.Context, run string) (Order, error) {
-	o, _, err := c.order(ctx, run)
+	o, _, err := c.order(ctx, token(run))
 	return o, err
 }
 
-func (c *Conn) order(ctx context.Context, run string) (o Order, revision uint64, err error) {
+func (c *Conn) order(ctx context.Context, key string) (o Order, revision uint64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	entry, err := c.orders.Get(ctx, token(run))
+	entry, err := c.orders.Get(ctx, key)
 	if err != nil {
 		return o, 0, gone(err)
 	}
@@ -137,47 +152,33 @@ func (c *Conn) order(ctx context.Context, run string) (o Order, revision uint64,
 
 // Orders lists the runs on the hub, oldest first, with those that have ended and are not cleared.
 func (c *Conn) Orders(ctx context.Context) ([]Order, error) {
-	entries, err := list(ctx, c.orders)
-	var orders []Order
-	for _, entry := range entries {
-		var o Order
-		if json.Unmarshal(entry.Value(), &o) == nil {
-			orders = append(orders, o)
-		}
-	}
-	slices.SortStableFunc(orders, func(a, b Order) int { return a.At.Compare(b.At) })
-	return orders, err
-}
-
-// list returns all that a bucket holds.
-func list(ctx context.Context, kv jetstream.KeyValue) ([]jetstream.KeyValueEntry, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	watch, err := kv.WatchAll(ctx, jetstream.IgnoreDeletes())
+	// Every worker asks often, and a listing by the bucket would make a consumer each time.
+	stream, prefix, err := c.beneath(ctx, c.orders)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = watch.Stop() }()
-	var entries []jetstream.KeyValueEntry
-	for {
-		select {
-		case entry, open := <-watch.Updates():
-			if !open {
-				return nil, ErrAway
-			}
-			if entry == nil {
-				return entries, nil
-			}
-			entries = append(entries, entry)
-		case <-ctx.Done():
-			return nil, ctx.Err()
+	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(prefix+">"))
+	if err != nil {
+		return nil, err
+	}
+	var orders []Order
+	for subject := range info.State.Subjects {
+		switch o, _, err := c.order(ctx, strings.TrimPrefix(subject, prefix)); {
+		case err == nil:
+			orders = append(orders, o)
+		case !errors.Is(err, ErrGone):
+			return nil, err
 		}
 	}
+	slices.SortFunc(orders, func(a, b Order) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Run, b.Run)) })
+	return orders, nil
 }
 
 // End stops the handing out of a run's cycles. Its log and store still take what lanes ship.
 func (c *Conn) End(ctx context.Context, run string, why Ending) error {
-	o, revision, err := c.order(ctx, run)
+	o, revision, err := c.order(ctx, token(run))
 	if err != nil || o.Ended == why || o.Ended == Cancelled {
 		return err
 	}
@@ -202,5 +203,9 @@ func (c *Conn) Clear(ctx context.Context, run string) error {
 			return err
 		}
 	}
-	return c.orders.Purge(ctx, token(run))
+	stream, prefix, err := c.beneath(ctx, c.orders)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx, jetstream.WithPurgeSubject(prefix+token(run))) // the bucket's own purge leaves a marker for ever
 }

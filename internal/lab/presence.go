@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
 )
 
 const (
@@ -73,7 +75,7 @@ func (c *Conn) Leave(ctx context.Context, name string) error {
 func (c *Conn) Workers(ctx context.Context) ([]Worker, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	stream, err := c.js.Stream(ctx, "KV_"+c.workers.Bucket())
+	stream, _, err := c.beneath(ctx, c.workers)
 	if err != nil {
 		return nil, err
 	}
@@ -90,4 +92,30 @@ func (c *Conn) Workers(ctx context.Context) ([]Worker, error) {
 	}
 	slices.SortFunc(workers, func(a, b Worker) int { return cmp.Compare(a.Name, b.Name) })
 	return workers, err
+}
+
+// list returns all that a bucket holds.
+func list(ctx context.Context, kv jetstream.KeyValue) ([]jetstream.KeyValueEntry, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTime)
+	defer cancel()
+	watch, err := kv.WatchAll(ctx, jetstream.IgnoreDeletes())
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = watch.Stop() }()
+	var entries []jetstream.KeyValueEntry
+	for {
+		select {
+		case entry, open := <-watch.Updates():
+			if !open {
+				return nil, ErrAway
+			}
+			if entry == nil {
+				return entries, nil
+			}
+			entries = append(entries, entry)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 }
