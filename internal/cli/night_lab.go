@@ -68,7 +68,7 @@ func (n *labNight) run(ctx context.Context) (err error) {
 		return n.cannotBegin(errors.New(s.Secrets.Mask(err.Error())))
 	}
 	if n.detach {
-		return n.leave()
+		return n.leave(ctx)
 	}
 	return n.follow(ctx, known)
 }
@@ -146,6 +146,7 @@ func (n *labNight) send(ctx context.Context) error {
 	// An interrupt here could leave an order that nobody knows of.
 	ctx, cancel = errand(ctx)
 	defer cancel()
+	n.warn(client.Sweep(ctx, n.conn))
 	return n.conn.Submit(ctx, n.order)
 }
 
@@ -168,7 +169,11 @@ func (n *labNight) attachLine() string {
 }
 
 // leave tells how to come back to a run that goes on alone.
-func (n *labNight) leave() error {
+func (n *labNight) leave(ctx context.Context) error {
+	lack, err := client.Lack(ctx, n.conn, n.order)
+	if n.warn(err); lack != "" {
+		n.progress.Say("The run will wait: " + lack + ".")
+	}
 	out := n.cmd.OutOrStdout()
 	if n.json {
 		return report.WriteJSON(out, struct {
@@ -176,7 +181,7 @@ func (n *labNight) leave() error {
 			Attach []string `json:"attach"`
 		}{n.journal.ID, n.attachCommand()})
 	}
-	_, err := fmt.Fprintf(out, "Run %s goes on in the lab. To follow it and get its report:\n  %s\n", n.journal.ID, n.attachLine())
+	_, err = fmt.Fprintf(out, "Run %s goes on in the lab. To follow it and get its report:\n  %s\n", n.journal.ID, n.attachLine())
 	return err
 }
 

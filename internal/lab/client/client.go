@@ -19,6 +19,8 @@ const (
 	pollTime = 200 * time.Millisecond
 	// writeTime bounds a write to the record, which may wait its turn behind another run's.
 	writeTime = time.Minute
+	// owedTime is how long the hub keeps a run that is over, for what a lost worker may yet send.
+	owedTime = 14 * 24 * time.Hour
 )
 
 // A Client follows one run. Following it again reads on, and records nothing twice.
@@ -109,7 +111,7 @@ func (c *Client) round(ctx context.Context) (busy, over bool, err error) {
 		if err := c.take(ctx, entry); err != nil {
 			return false, false, err
 		}
-		c.heard = time.Now()
+		c.heard, c.manned = time.Now(), time.Now()
 	}
 	c.position = next
 	if err := errors.Join(c.noteOutages(ctx), c.noteLosses(ctx, len(entries) == 0)); err != nil {
@@ -135,11 +137,16 @@ func (c *Client) round(ctx context.Context) (busy, over bool, err error) {
 func (c *Client) stop(why string) {
 	if c.stopped.IsZero() {
 		c.stopped = time.Now()
-		if c.Order.Ended == "" {
+		if c.Order.Ended == "" && !c.drained() {
 			c.cut = why
 			c.Say("Stopping, as " + why + ". Collecting what the workers have.")
 		}
 	}
+}
+
+// drained reports whether every cycle of a counted plan is settled.
+func (c *Client) drained() bool {
+	return c.Order.Plan.Cycles > 0 && c.backlog.Over && c.backlog.Waiting+c.backlog.Leased == 0
 }
 
 // finish records the end of a run whose queue is done.
@@ -155,19 +162,19 @@ func (c *Client) finish(ctx context.Context) (Ending, error) {
 			}
 		}
 	}
-	if c.Known.End != nil && c.stopped.IsZero() && c.Order.Ended != "" {
+	if c.Known.End != nil && c.cut == "" && c.Order.Ended != "" {
 		return ending, nil // it ended before, and has only been read on
 	}
 	// The lanes tell when it ended: that may have been long before anyone attached.
 	at = event.Earlier(at, time.Now())
-	switch plan := c.Order.Plan; {
+	switch {
 	case c.cut != "":
 		at = time.Now()
 	case c.Order.Ended == lab.Cancelled:
 		c.cut = "it was stopped"
-	case plan.Cycles > 0 && c.backlog.Waiting+c.backlog.Leased == 0:
+	case c.drained():
 	case lasted:
-		at = event.Later(at, plan.Until)
+		at = event.Later(at, c.Order.Plan.Until)
 	default:
 		c.cut = "no device lasted until its planned end"
 	}
@@ -187,6 +194,17 @@ func (c *Client) append(ctx context.Context, e event.Event) error {
 	}
 	c.Show("", e)
 	return nil
+}
+
+// Sweep clears the runs that were left on the hub for a lost worker, once it is too late for that.
+func Sweep(ctx context.Context, conn *lab.Conn) error {
+	orders, err := conn.Orders(ctx)
+	for _, o := range orders {
+		if o.Ended != "" && time.Since(event.Later(o.At, o.Plan.Until)) > owedTime {
+			err = errors.Join(err, conn.Clear(ctx, o.Run))
+		}
+	}
+	return err
 }
 
 func round(d time.Duration) time.Duration { return d.Round(time.Second) }

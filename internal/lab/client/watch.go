@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,17 +44,17 @@ type census struct {
 	aside                      string // why one takes no more of it
 }
 
-func (c *Client) census() (n census) {
-	for _, w := range c.workers {
+func count(workers []lab.Worker, o lab.Order) (n census) {
+	for _, w := range workers {
 		for _, d := range w.Devices {
 			switch {
 			case w.Lost:
-			case d.Run == c.Order.Run:
+			case d.Run == o.Run:
 				n.working++
-			case !d.Labels.Fit(c.Order.Labels):
+			case !d.Labels.Fit(o.Labels):
 				n.unfit++
-			case d.Aside[c.Order.Run] != "":
-				n.aside = cmp.Or(n.aside, w.Name+": "+strings.TrimSuffix(d.Aside[c.Order.Run], "."))
+			case d.Aside[o.Run] != "":
+				n.aside = cmp.Or(n.aside, w.Name+": "+strings.TrimSuffix(d.Aside[o.Run], "."))
 			case d.Run != "":
 				n.busy++
 			default:
@@ -64,6 +65,15 @@ func (c *Client) census() (n census) {
 	return n
 }
 
+// Lack says why no device can take an order now, or nothing if one may.
+func Lack(ctx context.Context, conn *lab.Conn, o lab.Order) (string, error) {
+	workers, err := conn.Workers(ctx)
+	if n := count(workers, o); err == nil && n.working+n.busy+n.idle == 0 {
+		return n.lack(), nil
+	}
+	return "", err
+}
+
 // mute reports whether the lanes have been silent for longer than any of their limits allows.
 func (c *Client) mute() bool {
 	return time.Since(c.heard) > c.Limits.Cycle+c.Limits.Offline+setUpTime
@@ -71,7 +81,7 @@ func (c *Client) mute() bool {
 
 // mindIdleness says why no device works on the run, and stops a run that none will take.
 func (c *Client) mindIdleness() {
-	n := c.census()
+	n := count(c.workers, c.Order)
 	switch idle := time.Since(c.manned); {
 	case n.working > 0 && c.mute():
 		c.stop("its workers sent nothing for " + round(time.Since(c.heard)).String())
