@@ -70,7 +70,7 @@ func (v *voyage) attend(ctx context.Context, seat int) (cut string) {
 // mind plays the lane in a goroutine of its own, so that a panic or a hang costs no other.
 func (m *minder) mind(ctx context.Context, lane Lane) error {
 	if m.patience = m.Patience; m.patience == 0 {
-		m.patience = longestSilence(lane.Config)
+		m.patience = LongestSilence(lane.Config)
 	}
 	m.silence = time.NewTimer(m.patience)
 	defer m.silence.Stop()
@@ -103,8 +103,8 @@ func (m *minder) mind(ctx context.Context, lane Lane) error {
 	}
 }
 
-// longestSilence is more than an install, or a cycle with a repair at each end.
-func longestSilence(c runner.Config) time.Duration {
+// LongestSilence is how long a lane may go without an event: more than an install, or a cycle with a repair at each end.
+func LongestSilence(c runner.Config) time.Duration {
 	offline := c.Suite.Limits.Offline
 	for _, cs := range c.Cases {
 		offline = max(offline, cs.Limits.Over(c.Suite.Limits).Offline)

@@ -1,9 +1,11 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"midwatch/internal/event"
@@ -12,6 +14,8 @@ import (
 	"midwatch/internal/lab"
 	"midwatch/internal/runner"
 )
+
+var errHung = errors.New("it was silent for longer than any of its limits allows")
 
 // A lane is one device's share of one run: the runner's dealer, and its sink.
 type lane struct {
@@ -25,6 +29,11 @@ type lane struct {
 	patience time.Duration // for a hub that is away between cycles
 	stopping func() bool   // the lane has been told to stop
 
+	silence *time.Timer // fires if the lane hangs
+	quiet   time.Duration
+	hung    atomic.Bool
+
+	lost      error // why an event could not be kept
 	lease     lab.Lease
 	cycle     event.Cycle // the latest
 	attempted map[int]bool
@@ -43,11 +52,10 @@ func (l *lane) play(ctx context.Context, plan fleet.Lane, unfit error) (aside st
 	ctx, cancel := fleet.Errand(ctx)
 	defer cancel()
 	note := event.Note{At: time.Now()}
-	if !l.started {
-		if unfit == nil {
-			unfit = errors.New("the worker cannot write its outbox; free some of its disk")
-		}
-		note.Kind, note.Detail = event.CouldNotBegin, unfit.Error()
+	if !l.started && stopped {
+		return ""
+	} else if !l.started {
+		note.Kind, note.Detail = event.CouldNotBegin, cmp.Or(unfit, l.lost, errHung).Error()
 		l.warn(l.seal(ctx, note))
 		return note.Detail
 	}
@@ -58,6 +66,10 @@ func (l *lane) play(ctx context.Context, plan fleet.Lane, unfit error) (aside st
 		end.Cut = unfit.Error()
 	}
 	switch {
+	case l.lost != nil:
+		note.Kind, note.Detail, aside = event.EventsLost, l.lost.Error(), l.lost.Error()
+	case l.hung.Load():
+		note.Kind, note.Detail, aside = event.SetAside, errHung.Error(), errHung.Error()
 	case stopped && l.stopped.Load():
 		note.Kind, note.Detail = event.WorkerLost, "the worker "+l.Name+" was stopped"
 	case l.forsaken:
@@ -73,13 +85,22 @@ func (l *lane) play(ctx context.Context, plan fleet.Lane, unfit error) (aside st
 	return aside
 }
 
-// guard lets a panic cost this lane only.
+// guard lets a panic or a hang cost this lane only.
 func (l *lane) guard(ctx context.Context, plan fleet.Lane) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = errors.New(plan.Config.Suite.Secrets.Mask(fmt.Sprintf("midwatch itself failed: %v", p)))
 		}
 	}()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	l.quiet = fleet.LongestSilence(plan.Config)
+	l.silence = time.AfterFunc(l.quiet, func() {
+		l.hung.Store(true)
+		l.queue.Close() // its lease lapses, even if the lane never returns
+		cancel()
+	})
+	defer l.silence.Stop()
 	l.patience, l.stopping = plan.Config.Suite.Limits.Offline, func() bool { return ctx.Err() != nil }
 	plan.Order.Key, plan.Config.ID = l.dir, l.run+"/"+event.LaneDir(l.key)
 	plan.Config.Sink, plan.Config.Deal = l, l.deal
@@ -90,6 +111,8 @@ func (l *lane) guard(ctx context.Context, plan fleet.Lane) (err error) {
 
 // deal takes the next cycle once the hub has the last, so that the outbox holds one cycle at most.
 func (l *lane) deal(ctx context.Context) (int, bool) {
+	l.silence.Stop() // it may wait for other lanes
+	defer l.silence.Reset(l.quiet)
 	waiting, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go l.watchHub(waiting, l.patience, cancel)
@@ -134,6 +157,7 @@ func (l *lane) tellOutages(ctx context.Context) error {
 
 // Append puts an event in the outbox, with the evidence that it names. It never waits for the hub.
 func (l *lane) Append(ctx context.Context, e event.Event) error {
+	l.silence.Reset(l.quiet)
 	var with letter
 	switch told := e.(type) {
 	case event.RunStarted:
@@ -168,9 +192,10 @@ func (l *lane) Append(ctx context.Context, e event.Event) error {
 		return nil
 	}
 	defer l.shipper.wake()
-	err := l.send(ctx, e, with)
-	l.started = l.started || err == nil
-	return err
+	if l.lost = l.send(ctx, e, with); l.lost == nil {
+		l.started = true
+	}
+	return l.lost
 }
 
 func (l *lane) gather(withLog bool) []enclosure {

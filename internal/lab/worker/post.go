@@ -30,6 +30,9 @@ func (p *post) write(ctx context.Context, e event.Event, l letter, seal bool) (e
 		return err
 	}
 	n, err := p.outbox.post(ctx, p.berth, l, seal)
+	for err != nil && pause(ctx, retryTime) { // the shipper may be about to free some of a full disk
+		n, err = p.outbox.post(ctx, p.berth, l, seal)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot write the worker's outbox: %w", err)
 	}
