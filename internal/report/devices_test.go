@@ -114,6 +114,20 @@ func TestTheChainsOfASplitCycleAreNoRepetitions(t *testing.T) {
 	wantText(t, views["page"], "differences between devices, since the cases were shared out")
 }
 
+func TestALookIsOddOnlyBesideItsOwnDevices(t *testing.T) {
+	run, lanes := lanesOf(2, 1, func(int, int, int) event.Reason { return event.AnchorMatched })
+	for d, groups := range [][]int{{1, 1, 1}, {1, 1, 2}} {
+		for i, group := range groups {
+			lanes[d].Snapshots = append(lanes[d].Snapshots, event.Snapshot{Cycle: lanes[d].Cycles[i].N, Case: "case-0", Name: "shop", Group: group, Uncompared: "no reference"})
+		}
+	}
+	views := viewsOf(t, event.Merge(run, lanes))
+	wantText(t, views["page"], "Look at 1 changed screen<", "first in cycle 6 on phone-01", "--group 3")
+	if n := strings.Count(views["summary"], "looks unlike"); n != 1 {
+		t.Errorf("%d odd looks in:\n%s", n, views["summary"])
+	}
+}
+
 func TestARunWithNoDeviceYetHasViews(t *testing.T) {
 	run, _ := lanesOf(2, 2, func(int, int, int) event.Reason { return event.AnchorMatched })
 	views := viewsOf(t, event.Merge(run, nil))

@@ -136,7 +136,7 @@ type changedLook struct {
 func (p *page) changedLooks() capped[changedLook] {
 	type look struct{ odd, usual event.Lookalikes }
 	var flagged, odd []look
-	for _, s := range p.Series() {
+	for _, s := range comparedSeries(p.Run) {
 		var usual event.Lookalikes
 		if i := slices.IndexFunc(s.Groups, func(g event.Lookalikes) bool { return len(g[0].Flags) == 0 }); i >= 0 {
 			usual = s.Groups[i]

@@ -118,8 +118,9 @@ func (p *page) DeviceCards() capped[deviceCard] {
 		}
 		var facts strings.Builder
 		out := console{w: &facts}
-		if out.vitals(d.Lane); len(d.Lane.Frames) > 0 {
-			out.fact("Frames", cmp.Or(frameTimes(d.Lane), "none were counted"))
+		out.vitals(d.Lane)
+		if frames := frameTimes(d.Lane); frames != "" {
+			out.fact("Frames", frames)
 		}
 		for _, g := range gauges(d.Lane) {
 			out.fact("Gauge", g.Name+": "+g.Detail)

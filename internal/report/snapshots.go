@@ -40,11 +40,19 @@ func newSnapshotsJSON(run event.Run, dir string) []seriesJSON {
 	})
 }
 
+// comparedSeries has a series for each device, since no picture is compared with another device's.
+func comparedSeries(run event.Run) []event.Series {
+	if len(run.Lanes) == 0 {
+		return run.Series()
+	}
+	return slices.Concat(each(run.Lanes, event.Run.Series)...)
+}
+
 // snapshots lists the groups to look at: those that are flagged, and then the
 // odd ones out among those with no reference.
 func (c console) snapshots(run event.Run, dir string) {
 	var flagged, odd []event.Lookalikes
-	for _, s := range run.Series() {
+	for _, s := range comparedSeries(run) {
 		for i, g := range s.Groups {
 			if len(g[0].Flags) > 0 {
 				flagged = append(flagged, g)
@@ -56,8 +64,8 @@ func (c console) snapshots(run event.Run, dir string) {
 	all, label := slices.Concat(flagged, odd), c.paint(event.Evidence, "SNAPSHOT")
 	for _, g := range all[:min(len(all), mostGroups)] {
 		shown := g.Shown(record.Kept(dir))
-		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d)\n", label, Plain(seriesName(shown)),
-			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), verdict.Count(len(g), "time", "times"), shown.Group, g[0].Cycle))
+		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d%s)\n", label, Plain(seriesName(shown)),
+			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), verdict.Count(len(g), "time", "times"), shown.Group, g[0].Cycle, onDevice(shown.Device)))
 		c.lastPicture(dir, cmp.Or(shown.Marked, shown.Picture))
 	}
 	if more := len(all) - mostGroups; more > 0 {
