@@ -64,6 +64,17 @@ func (n *labNight) run(ctx context.Context) (err error) {
 	}
 	defer n.journal.Close()
 	known, err := n.begin(ctx)
+	// Runs that several hosts start in one second ask the hub for one name.
+	for later := time.Second; errors.Is(err, lab.ErrTaken) && n.resumed == "" && later < time.Minute; later += time.Second {
+		renaming, cancel := errand(ctx)
+		n.journal, err = n.store.NewRun(renaming, time.Now().Add(later), n.orders)
+		cancel()
+		if err != nil {
+			return n.cannotBegin(err)
+		}
+		defer n.journal.Close()
+		known, err = n.begin(ctx)
+	}
 	if err != nil {
 		return n.cannotBegin(errors.New(s.Secrets.Mask(err.Error())))
 	}
