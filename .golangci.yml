@@ -107,6 +107,21 @@ linters:
           files: ["**/internal/outlook/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
           allow: [midwatch/internal/event, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/report, midwatch/internal/runner, midwatch/internal/suite, midwatch/internal/verdict]
+        lab:
+          list-mode: lax
+          files: ["**/internal/lab/*.go", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/nats-io/nats-server, desc: only the hub is a server}]
+          allow: [midwatch/internal/event, midwatch/internal/device/process]
+        hub:
+          list-mode: lax
+          files: ["**/internal/lab/hub/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
+          allow: [midwatch/internal/lab$]
+        lab-ends:
+          list-mode: lax
+          files: ["**/internal/lab/client/**", "**/internal/lab/worker/**", "**/internal/lab/parcel/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/nats-io, desc: package lab speaks to the hub}]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/fleet, midwatch/internal/lab$, midwatch/internal/lab/parcel]
         fleet:
           list-mode: lax
           files: ["**/internal/fleet/**", "!$test"]
