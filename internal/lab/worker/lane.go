@@ -77,7 +77,7 @@ func (l *lane) play(ctx context.Context, plan fleet.Lane, unfit error) (aside st
 	case end.Cut != "" && !stopped:
 		note.Kind, note.Detail, aside = event.SetAside, end.Cut, end.Cut
 	}
-	l.warn(l.tellOutages(ctx))
+	l.warn(l.tellOutages(ctx, !l.forsaken))
 	if note.Kind != "" {
 		l.warn(l.send(ctx, note, letter{}))
 	}
@@ -125,7 +125,7 @@ func (l *lane) deal(ctx context.Context) (int, bool) {
 		return 0, false
 	}
 	l.lease, l.attempted[lease.Cycle] = lease, true
-	l.warn(l.tellOutages(ctx))
+	l.warn(l.tellOutages(ctx, false))
 	return lease.Cycle, true
 }
 
@@ -141,13 +141,17 @@ func (w *worker) watchHub(ctx context.Context, patience time.Duration, giveUp co
 }
 
 // tellOutages notes the times that this host was cut off, which no other can know.
-func (l *lane) tellOutages(ctx context.Context) error {
+// One that lasts is told only if the lane will have no later chance.
+func (l *lane) tellOutages(ctx context.Context, lastChance bool) error {
 	for _, o := range l.hub.Outages()[l.outages:] {
+		more := ""
 		if o.To.IsZero() {
-			break
+			if o.To, more = time.Now(), " or more"; !lastChance {
+				break
+			}
 		}
 		l.outages++
-		detail := fmt.Sprintf("the worker %s could not reach it for %s", l.Name, o.To.Sub(o.From).Round(100*time.Millisecond))
+		detail := fmt.Sprintf("the worker %s could not reach it for %s%s", l.Name, o.To.Sub(o.From).Round(100*time.Millisecond), more)
 		if err := l.send(ctx, event.Note{Kind: event.HubAway, At: o.From, Detail: detail}, letter{}); err != nil {
 			return err
 		}

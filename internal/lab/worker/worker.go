@@ -178,7 +178,10 @@ func (w *worker) review(ctx, duties context.Context) {
 
 // beat keeps the worker on the hub's list, and tells when the hub goes and comes.
 func (w *worker) beat(ctx context.Context) {
-	for was := true; pause(ctx, lab.Beat); {
+	for was, n := true, 1; pause(ctx, lab.Beat); n++ {
+		if n == 2 {
+			w.mindTwin(ctx)
+		}
 		w.announce(ctx)
 		switch is := w.hub.Connected(); {
 		case is && !was:
@@ -188,6 +191,14 @@ func (w *worker) beat(ctx context.Context) {
 			w.Say("the hub is out of reach; cycles in hand go on, and are sent when it is back")
 			was = is
 		}
+	}
+}
+
+// mindTwin warns if another process has announced itself by this one's name since its last beat.
+func (w *worker) mindTwin(ctx context.Context) {
+	others, _ := w.hub.Workers(ctx) // it is only a warning
+	if slices.ContainsFunc(others, func(o lab.Worker) bool { return o.Name == w.Name && o.Instance != w.instance && o.Silent < lab.Beat }) {
+		w.Warn(fmt.Errorf("another worker is called %s too, so the lab sees only one at a time; give each its own --name", w.Name))
 	}
 }
 
