@@ -46,7 +46,7 @@ func (l *loader) companion(n *node, phone bool) *Companion {
 		}
 	default:
 		if c.Poco = sdk != nil; c.Poco {
-			l.suite.Log.Ignore = append(l.suite.Log.Ignore, poco.OwnLines...)
+			l.suite.Log.Ignore = append(l.suite.Log.Ignore, poco.OwnLines()...)
 		}
 		l.fields(n, "bridge", field{"port", optional, into(&c.Port, l.port)}, field{"poco", optional, into(&c.Port, l.port)})
 	}

@@ -44,7 +44,7 @@ connection gone!
 pos: 3, 4`,
 	} {
 		for line := range strings.SplitSeq(text, "\n") {
-			if slices.ContainsFunc(poco.OwnLines, func(re *regexp.Regexp) bool { return re.MatchString(line) }) != own {
+			if slices.ContainsFunc(poco.OwnLines(), func(re *regexp.Regexp) bool { return re.MatchString(line) }) != own {
 				t.Errorf("%q: want own = %v", line, own)
 			}
 		}
