@@ -146,7 +146,7 @@ func (n *labNight) send(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	n.progress.Say(fmt.Sprintf("Sent %d of %s (%.1f MB); the hub had the rest.", sent.Files, verdict.Count(sent.Of, "file", "files"), float64(sent.Bytes)/1e6))
+	n.progress.Say(fmt.Sprintf("Sent what the hub lacked: %d of %s, %.1f MB.", sent.Files, verdict.Count(sent.Of, "file", "files"), float64(sent.Bytes)/1e6))
 	if len(s.Unset) > 0 {
 		n.progress.Say("The workers must have these variables: " + strings.Join(s.Unset, ", ") + ".")
 	}
