@@ -24,7 +24,7 @@ func openSmallLab(t *testing.T) smallLab {
 	t.Helper()
 	t.Parallel()
 	const token = "a token that is long enough for any hub"
-	l := smallLab{T: t, hubData: t.TempDir(), workerData: t.TempDir(), env: []string{lab.TokenVariable + "=" + token}}
+	l := smallLab{T: t, hubData: t.TempDir(), workerData: t.TempDir(), env: append(withoutPhones(t), lab.TokenVariable+"="+token)}
 	h, err := hub.Start(t.Context(), hub.Config{Listen: "127.0.0.1:0", Dir: l.hubData, Token: token})
 	if err != nil {
 		t.Fatal(err)

@@ -176,7 +176,7 @@ func (l *lane) Append(ctx context.Context, e event.Event) error {
 		l.station.update(func(d *lab.Device) { d.Case = told.Case })
 	case event.Sample:
 		if told.Percent != nil {
-			l.station.update(func(d *lab.Device) { d.Battery = new(int(*told.Percent)) })
+			l.station.charged(told.Percent)
 		}
 	case event.CaseEnded:
 		l.cycle.Results = append(l.cycle.Results, told.Result)

@@ -95,6 +95,27 @@ func (w *worker) scan(ctx context.Context) {
 	}
 }
 
+// gauge reads the batteries of the phones that are idle. The others tell theirs as they play.
+func (w *worker) gauge(ctx context.Context) {
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, s := range w.stations {
+		if _, offered := s.show(); offered && s.phone && s.free() {
+			reading.Go(func() { s.charged(android.Battery(ctx, s.device)) })
+		}
+	}
+}
+
+func (s *station) charged(percent *float64) {
+	s.update(func(d *lab.Device) {
+		if d.Battery = nil; percent != nil {
+			d.Battery = new(int(*percent))
+		}
+	})
+}
+
 func (s *station) free() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -134,7 +134,7 @@ func (w *worker) work(ctx context.Context, leftovers []berth) {
 
 	var chores sync.WaitGroup
 	chores.Go(func() {
-		for pause(ctx, scanTime) {
+		for w.gauge(ctx); pause(ctx, scanTime); w.gauge(ctx) {
 			w.scan(ctx)
 		}
 	})
