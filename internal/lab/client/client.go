@@ -79,7 +79,7 @@ func (c *Client) Follow(interrupt context.Context) (Ending, error) {
 			c.Say(fmt.Sprintf("The hub does not answer (%v). Waiting up to %s for it.", err, c.Limits.Offline))
 		}
 		if !busy {
-			time.Sleep(pollTime)
+			<-time.After(pollTime) // an interrupt does not end this loop, so it need not end the pause
 		}
 	}
 }

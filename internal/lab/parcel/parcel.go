@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -86,7 +87,7 @@ func digest(ctx context.Context, to io.Writer, from io.Reader) (string, int64, e
 	sum := sha256.New()
 	for size := int64(0); ; {
 		n, err := io.CopyN(io.MultiWriter(to, sum), from, 8<<20)
-		if size += n; err == io.EOF {
+		if size += n; errors.Is(err, io.EOF) {
 			return hex.EncodeToString(sum.Sum(nil)), size, nil
 		}
 		if err != nil {
