@@ -27,6 +27,8 @@ func BenchmarkSixteenDevices(b *testing.B) {
 			text += fmt.Sprintf("  d%02d: {name: Instance %[1]d}\n", i)
 		}
 		writeFile(b, dir, "suite.yaml", text)
+		const bag = "cases/3-bag.yaml"
+		writeFile(b, dir, bag, strings.Replace(readFile(b, dir, bag), "id: sort-bag\n", "id: sort-bag\n  skip: its repeated tap is not timed for so slow a game\n", 1))
 
 		began := time.Now()
 		c := start(b, dir, "run", "--device", "all")

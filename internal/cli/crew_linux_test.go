@@ -152,3 +152,18 @@ func TestAPhoneThatDropsOutHoldsUpNoOther(t *testing.T) {
 		t.Errorf("run %s could not begin, and is on record", id)
 	}
 }
+
+func TestARunOnOneHostStartsNoBroker(t *testing.T) {
+	t.Parallel()
+	s := till(sells, "")
+	s.platform = `hooks: {before_cycle: [sh, -c, 'ls -l /proc/$PPID/fd >>files']}`
+	dir := s.write(t)
+	midwatch(t, dir, "run", "--case", "play").wantStatus(0)
+	if run := lastRun(t, dir); run.Shared() {
+		t.Errorf("a run on one device has %d lanes", len(run.Lanes))
+	}
+	midwatch(t, dir, "run", "--case", "play", "--device", "a,b").wantStatus(0)
+	if files := readFile(t, dir, "files"); strings.Contains(files, "socket:") || !strings.Contains(files, ".midwatch/") {
+		t.Errorf("midwatch had open:\n%s", files)
+	}
+}
