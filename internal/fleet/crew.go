@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +15,10 @@ import (
 	"midwatch/internal/runner"
 	"midwatch/internal/verdict"
 )
+
+// spareHeap is how far, in percent, the heap may grow between collections. It is
+// mostly the lanes' pixels, which cost nothing to scan and much to keep twice.
+const spareHeap = 15
 
 // A Crew plays one run on several devices of this host, each at its own pace.
 type Crew struct {
@@ -49,6 +55,9 @@ type voyage struct {
 // Play plays every lane to its end, and then ends the run. An error means that no lane could begin.
 func (c Crew) Play(ctx context.Context) error {
 	defer KeepAwake(ctx, c.Warn)()
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(spareHeap))
+	}
 	v := &voyage{Crew: c, begun: c.Resumed, dealer: newDealer(c.Start.Plan, len(c.Members), c.Start.Plan.Sharing == event.SplitCycles)}
 	past := make([][]event.Cycle, len(c.Members))
 	for i, m := range c.Members {
