@@ -52,6 +52,9 @@ const (
 // errRecord marks a fault on this host, which waiting for the hub will not mend.
 var errRecord = errors.New("the run stays on the hub")
 
+// errNoLink stands for the library's own words, which speak of buffers.
+var errNoLink = errors.New("the link to it is down")
+
 // Follow collects the run until it is over, and records its end. When the
 // context ends, it stops the workers, and collects what they have.
 func (c *Client) Follow(interrupt context.Context) (Ending, error) {
@@ -62,6 +65,10 @@ func (c *Client) Follow(interrupt context.Context) (Ending, error) {
 			c.stop("it was interrupted")
 		}
 		busy, over, err := c.round(ctx)
+		why := err
+		if !c.Conn.Connected() {
+			why = errNoLink
+		}
 		switch {
 		case over:
 			return c.finish(ctx)
@@ -73,10 +80,10 @@ func (c *Client) Follow(interrupt context.Context) (Ending, error) {
 			reached, c.away = time.Now(), false
 		case time.Since(reached) > c.Limits.Offline || interrupt.Err() != nil && time.Since(reached) > lab.LostAfter:
 			c.Say("The workers could not be told to stop, and may go on.")
-			return Parted, errors.Join(c.noteOutages(ctx), c.end(ctx, time.Now(), fmt.Sprintf("the hub gave no answer for %s: %v", round(time.Since(reached)), err)))
+			return Parted, errors.Join(c.noteOutages(ctx), c.end(ctx, time.Now(), fmt.Sprintf("the hub gave no answer for %s: %v", round(time.Since(reached)), why)))
 		case !c.away && time.Since(reached) > lab.Beat:
 			c.away = true
-			c.Say(fmt.Sprintf("The hub does not answer (%v). Waiting up to %s for it.", err, c.Limits.Offline))
+			c.Say(fmt.Sprintf("The hub does not answer (%v). Waiting up to %s for it.", why, c.Limits.Offline))
 		}
 		if !busy {
 			<-time.After(pollTime) // an interrupt does not end this loop, so it need not end the pause

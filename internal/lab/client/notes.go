@@ -66,12 +66,13 @@ func (c *Client) noteOutages(ctx context.Context) error {
 }
 
 // noteLosses tells of the lanes whose workers have fallen silent. Until all
-// of the log is read, such a lane may yet turn out to have ended.
+// of the log is read, such a lane may yet turn out to have ended. One that has
+// spoken since the workers were listed is of a worker that has come back.
 func (c *Client) noteLosses(ctx context.Context, allRead bool) error {
 	c.caughtUp = c.caughtUp || allRead
 	for _, w := range c.workers {
 		for key, l := range c.lanes {
-			if c.caughtUp && w.Lost && l.worker == w.Name && l.started && l.end == nil {
+			if c.caughtUp && w.Lost && l.worker == w.Name && l.started && l.end == nil && l.seen.Before(c.polled) {
 				if err := c.noteLoss(ctx, key, l, c.polled.Add(-w.Silent)); err != nil {
 					return err
 				}
