@@ -53,6 +53,7 @@ func writeLabDevices(w io.Writer, workers []lab.WorkerStatus) {
 		return
 	}
 	rows := [][]string{{"WORKER", "DEVICE", "BATTERY", "WORK", "LABELS"}}
+	var reasons []string // which may be long, and so stand under the table
 	for _, worker := range workers {
 		if len(worker.Devices) == 0 {
 			worker.Devices = []lab.DeviceStatus{{Name: "none"}}
@@ -66,10 +67,16 @@ func writeLabDevices(w io.Writer, workers []lab.WorkerStatus) {
 				work = fmt.Sprintf("LOST for %s; was %s", time.Duration(worker.Silent)*time.Second, work)
 			}
 			rows = append(rows, []string{worker.Name, d.Name, battery, work, labelText(d.Labels)})
+			for _, run := range slices.Sorted(maps.Keys(d.Aside)) {
+				reasons = append(reasons, oneLine(fmt.Sprintf("%s %s is set aside from %s:", worker.Name, d.Name, run)))
+				for line := range strings.Lines(d.Aside[run]) {
+					reasons = append(reasons, "  "+oneLine(line))
+				}
+			}
 		}
 	}
 	writeLabTable(w, rows)
-	_, _ = fmt.Fprintln(w)
+	_, _ = fmt.Fprintln(w, strings.Join(append(reasons, ""), "\n"))
 }
 
 func labWorkOf(d lab.DeviceStatus) string {
@@ -80,8 +87,8 @@ func labWorkOf(d lab.DeviceStatus) string {
 	case d.Run != "":
 		work = "between cycles of " + d.Run
 	}
-	for _, run := range slices.Sorted(maps.Keys(d.Aside)) {
-		work += fmt.Sprintf("; set aside from %s: %s", run, d.Aside[run])
+	if len(d.Aside) > 0 {
+		work += "; set aside"
 	}
 	return work
 }
@@ -118,12 +125,14 @@ func labelText(labels lab.Labels) string {
 	return strings.Join(pairs, " ")
 }
 
-// writeLabTable keeps each cell, which another host wrote, to plain text on one line.
+// oneLine makes plain text of what another host wrote.
+func oneLine(text string) string { return strings.Join(strings.Fields(report.Plain(text)), " ") }
+
 func writeLabTable(w io.Writer, rows [][]string) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = strings.Join(strings.Fields(report.Plain(cell)), " ")
+			row[i] = oneLine(cell)
 		}
 		_, _ = fmt.Fprintln(table, strings.TrimRight(strings.Join(row, "\t"), " "))
 	}

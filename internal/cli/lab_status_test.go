@@ -27,7 +27,7 @@ func TestLabStatusShowsDevicesAndTheQueue(t *testing.T) {
 	}
 	if err := conn.Announce(t.Context(), lab.Worker{Name: "rack", Devices: []lab.Device{
 		{Name: "R58\x1b[2J\n", Battery: new(81), Run: "night", Cycle: 3, Case: "buy"},
-		{Name: "old", Aside: map[string]string{"night": "it is gone"}},
+		{Name: "old", Aside: map[string]string{"night": "it is gone\nplug it in"}},
 	}}); err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func TestLabStatusShowsDevicesAndTheQueue(t *testing.T) {
 	if code := Main([]string{"lab", "status", "--lab", h.URL()}, &out, &out); code != 0 || strings.Contains(out.String(), "\x1b") {
 		t.Fatalf("exit %d: %q", code, out.String())
 	}
-	for _, want := range []string{"81% in cycle 3 of night, buy", "rack old - idle; set aside from night: it is gone", "night shop android cycles: 7 7 0 tier=low"} {
+	for _, want := range []string{"81% in cycle 3 of night, buy", "rack old - idle; set aside rack old is set aside from night: it is gone plug it in", "night shop android cycles: 7 7 0 tier=low"} {
 		if !strings.Contains(strings.Join(strings.Fields(out.String()), " "), want) {
 			t.Errorf("no %q in:\n%s", want, out.String())
 		}

@@ -151,6 +151,9 @@ func (n *labNight) send(ctx context.Context) error {
 		n.progress.Say("The workers must have these variables: " + strings.Join(s.Unset, ", ") + ".")
 	}
 	n.job.Parcel = p.Hash
+	if n.job.Evidence, err = client.Share(ctx, n.conn, n.order, n.budget); err != nil {
+		return err
+	}
 	if n.order.Job, err = json.Marshal(n.job); err != nil {
 		return err
 	}
@@ -207,7 +210,7 @@ func (n *labNight) follow(ctx context.Context, known event.Run) error {
 	}
 	watchers := map[string]*notify.Notifier{"": n.notifier}
 	c := client.Client{
-		Conn: n.conn, Order: n.order, Journal: n.journal, Known: known, Limits: n.config.Suite.Limits, Say: n.progress.Say,
+		Conn: n.conn, Order: n.order, Journal: n.journal, Known: known, Limits: n.config.Suite.Limits, Budget: n.budget, Say: n.progress.Say,
 		Show: func(lane string, e event.Event) {
 			progress := n.progress
 			if lane != "" {

@@ -31,6 +31,9 @@ func deviceGaps(run event.Run) (out []string) {
 		out = append(out, text)
 	}
 	table := newCrossTable(run)
+	if keys := unheard(run); len(keys) > 0 {
+		out = append(out, fmt.Sprintf("what %s did after its worker was lost, which may hold a FAIL; once that is back, fetch it with `%s`", table.names.some(keys), attachCommand(run)))
+	}
 	var order []string
 	on, ran := map[string][]string{}, 0
 	add := func(d *device, gap string) {
@@ -71,6 +74,25 @@ func deviceGaps(run event.Run) (out []string) {
 		out = append(out, gap)
 	}
 	return out
+}
+
+// unheard lists the lanes of lost workers that have not been heard to their end.
+func unheard(run event.Run) (keys []string) {
+	for _, lane := range run.Lanes {
+		if lane.End == nil && slices.ContainsFunc(run.Notes, func(n event.Note) bool { return n.Kind == event.WorkerLost && n.Device == lane.Key() }) {
+			keys = append(keys, lane.Key())
+		}
+	}
+	return keys
+}
+
+// attachCommand is a shell command that reads on in a lab's run.
+func attachCommand(run event.Run) string {
+	words := run.Rerun
+	if len(words) == 0 {
+		words = []string{"midwatch", "run", "SUITE"}
+	}
+	return strings.Join(each(append(slices.Clone(words), "--attach", run.ID), ShellWord), " ")
 }
 
 // judgedElsewhere lists the cases that some device judged, but not this one.

@@ -20,8 +20,8 @@ func newAbnormalJSON(a event.Abnormal) abnormalJSON {
 	return abnormalJSON{a.Cycle, a.Why, append([]string{}, a.Steps...), a.Device}
 }
 
-// Forecast shows the line that says how long the run will take.
-func (p *Progress) Forecast(line string) { p.Say(line) }
+// Forecast shows the line that says how long the run will take. Of several lanes only the first shows its own.
+func (p *Progress) Forecast(line string) { p.forecast.Do(func() { p.Say(line) }) }
 
 // Expect takes the time at which the run should end. A terminal has it in the
 // bar. A log gets a line if tell is set and the time is news.

@@ -35,6 +35,7 @@ type board struct {
 	lanes []*Progress
 	ended map[int]bool // the cycles that a lane has ended
 
+	forecast           sync.Once
 	finish, toldFinish time.Time // as forecast; zero if there is no forecast
 }
 

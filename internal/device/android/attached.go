@@ -54,6 +54,19 @@ func Serials(ctx context.Context) (serials []string, err error) {
 	return distinct(entries, identities), nil
 }
 
+// serialLike matches an address, or a row of letters and digits as long as the shortest serials.
+var serialLike = regexp.MustCompile(`:|[[:alnum:]]{6}`)
+
+// WorthAsking reports whether to call [Serials], which starts the adb server, to
+// learn if any of these names is a phone's: a server runs already, or one looks like it.
+func WorthAsking(ctx context.Context, names []string) bool {
+	if slices.ContainsFunc(names, serialLike.MatchString) {
+		return true
+	}
+	_, err := adb.UsersServer().Phones(ctx)
+	return err == nil
+}
+
 // rollCall is how long a phone that hangs may keep the others from beginning.
 const rollCall = 5 * time.Second
 

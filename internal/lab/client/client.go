@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"midwatch/internal/event"
@@ -30,6 +31,7 @@ type Client struct {
 	Journal *record.Journal // has the run's start
 	Known   event.Run       // what the record holds so far
 	Limits  suite.Limits
+	Budget  int64 // for all lanes' evidence, in bytes; zero means no bound
 	// Show is given each event once it is on record. The lane is empty for the run's own.
 	Show func(lane string, e event.Event)
 	// Say is given what a person who is watching should know.
@@ -60,7 +62,8 @@ var errNoLink = errors.New("the link to it is down")
 func (c *Client) Follow(interrupt context.Context) (Ending, error) {
 	ctx := context.WithoutCancel(interrupt) // each call below has its own deadline
 	c.collector, c.watch = newCollector(c.Known), newWatch()
-	for reached := time.Now(); ; {
+	c.kept = sizeOf(filepath.Join(c.Journal.Dir, event.LanesDir))
+	for reached, wake := time.Now(), interrupt.Done(); ; {
 		if interrupt.Err() != nil {
 			c.stop("it was interrupted")
 		}
@@ -86,7 +89,11 @@ func (c *Client) Follow(interrupt context.Context) (Ending, error) {
 			c.Say(fmt.Sprintf("The hub does not answer (%v). Waiting up to %s for it.", why, c.Limits.Offline))
 		}
 		if !busy {
-			<-time.After(pollTime) // an interrupt does not end this loop, so it need not end the pause
+			select {
+			case <-time.After(pollTime):
+			case <-wake:
+				wake = nil // the loop goes on, to collect what the workers have
+			}
 		}
 	}
 }
@@ -134,10 +141,14 @@ func (c *Client) round(ctx context.Context) (busy, over bool, err error) {
 	if c.awaited() {
 		return false, false, nil
 	}
-	if c.Order.Ended == "" {
-		err = c.Conn.End(ctx, c.Order.Run, lab.Finished)
+	if c.Order.Ended != "" || c.closed {
+		return false, true, nil
 	}
-	return false, err == nil, err
+	// A lane ships its start before it asks for a cycle. So a read that follows
+	// the order's end meets every lane that can ever have a verdict.
+	err = c.Conn.End(ctx, c.Order.Run, lab.Finished)
+	c.closed = err == nil
+	return c.closed, false, err
 }
 
 // stop ends the run early. The first reason stands, and none does once the queue is done.

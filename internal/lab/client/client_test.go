@@ -30,6 +30,7 @@ type scene struct {
 	started event.RunStarted
 	numbers map[string]int
 	said    []string
+	budget  int64
 }
 
 func (s *scene) must(err error) {
@@ -105,7 +106,7 @@ func (s *scene) follow(ctx context.Context, offline time.Duration, ending client
 		s.order = order
 	}
 	c := client.Client{
-		Conn: s.conn, Order: s.order, Journal: s.journal, Known: s.load(), Limits: suite.Limits{Offline: offline},
+		Conn: s.conn, Order: s.order, Journal: s.journal, Known: s.load(), Limits: suite.Limits{Offline: offline}, Budget: s.budget,
 		Show: func(string, event.Event) {}, Say: func(line string) { s.said = append(s.said, line) },
 	}
 	got, err := c.Follow(ctx)
@@ -142,6 +143,24 @@ func TestEntriesThatComeTwiceCountOnce(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(s.journal.Dir, "out.png")); err == nil || len(s.said) != 2 {
 		t.Errorf("of the two files that cannot be kept, it said %q (%v)", s.said, err)
+	}
+}
+
+func TestTheBudgetBoundsAllLanesTogether(t *testing.T) {
+	s := newScene(t)
+	picture := []byte("a picture")
+	hash := lab.HashOf(picture)
+	s.must(s.conn.Put(t.Context(), s.order.Run, hash, bytes.NewReader(picture)))
+	s.budget = int64(2*len(picture) + 1)
+	for _, lane := range []string{"a", "b", "c", "d"} {
+		entries := s.whole(lane, time.Now(), event.AnchorMissing)
+		entries[2].Files = []lab.File{{Path: "a.png", Hash: hash}, {Path: "a.png", Hash: hash}}
+		s.ship(entries)
+	}
+	s.settle()
+	s.follow(t.Context(), time.Minute, client.Collected, verdict.Failed, event.LeaseLost, event.LeaseLost, event.LeaseLost)
+	if kept, _ := filepath.Glob(filepath.Join(s.journal.Dir, "devices/*/a.png*")); len(kept) != 2 || len(s.said) != 1 {
+		t.Errorf("it kept %q, and said %q", kept, s.said)
 	}
 }
 

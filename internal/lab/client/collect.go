@@ -20,6 +20,8 @@ type collector struct {
 	lanes    map[string]*lane   // by key
 	attempts map[int][]*attempt // by cycle
 	noted    map[noteKey]bool
+	kept     int64 // bytes of evidence
+	full     bool  // it has been said that the budget is spent
 }
 
 // A lane is one device's share of the run.

@@ -7,9 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 
 	"midwatch/internal/lab"
 )
+
+var errBudget = errors.New("the run's budget for it is spent; raise --evidence for the next run")
 
 // fetch brings evidence into a lane's folder. An error is the hub's, and worth
 // another try; a file that can never be had is told of, and costs no verdict.
@@ -18,7 +21,12 @@ func (c *Client) fetch(ctx context.Context, dir string, files []lab.File) error 
 		err := c.fetchFile(ctx, dir, f)
 		_, path := errors.AsType[*fs.PathError](err)
 		_, link := errors.AsType[*os.LinkError](err)
-		if path || link || errors.Is(err, lab.ErrNoBlob) || errors.Is(err, lab.ErrMismatch) {
+		if errors.Is(err, errBudget) {
+			if !c.full {
+				c.Say("Some evidence is not kept: " + err.Error() + ".")
+			}
+			c.full = true
+		} else if path || link || errors.Is(err, lab.ErrNoBlob) || errors.Is(err, lab.ErrMismatch) {
 			c.Say(fmt.Sprintf("A file of evidence was not kept: %v.", err))
 		} else if err != nil {
 			return err
@@ -49,5 +57,23 @@ func (c *Client) fetchFile(ctx context.Context, dir string, f lab.File) error {
 	if err := errors.Join(c.Conn.Get(ctx, c.Order.Run, f.Hash, draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return root.Rename(part, f.Path)
+	growth := sizeOf(filepath.Join(dir, part)) - sizeOf(filepath.Join(dir, f.Path)) // a log comes again as it grows
+	if c.Budget > 0 && c.kept+growth > c.Budget {
+		return errBudget
+	}
+	if err = root.Rename(part, f.Path); err == nil {
+		c.kept += growth
+	}
+	return err
+}
+
+// sizeOf is the size of a file, or of all in a folder, as far as it can be read.
+func sizeOf(name string) (size int64) {
+	_ = filepath.Walk(name, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size
 }

@@ -33,6 +33,7 @@ type watch struct {
 	cut           string    // why it is
 	said          string    // the last word on why nothing happens
 	away          bool      // it has been said that the hub does not answer
+	closed        bool      // this client has marked the order finished
 	caughtUp      bool      // the log has been read to its end once
 }
 
@@ -72,6 +73,17 @@ func Lack(ctx context.Context, conn *lab.Conn, o lab.Order) (string, error) {
 		return n.lack(), nil
 	}
 	return "", err
+}
+
+// Share divides a run's budget for evidence among the devices that fit it now.
+func Share(ctx context.Context, conn *lab.Conn, o lab.Order, budget int64) (int64, error) {
+	workers, err := conn.Workers(ctx)
+	n := count(workers, o)
+	devices := max(n.working+n.busy+n.idle, 1)
+	if o.Plan.Cycles > 0 {
+		devices = min(devices, o.Plan.Cycles)
+	}
+	return budget / int64(devices), err
 }
 
 // mute reports whether the lanes have been silent for longer than any of their limits allows.

@@ -179,7 +179,7 @@ func (w *worker) insist(ctx context.Context, what string, call func() error) err
 			return err
 		}
 		if !w.hub.Connected() {
-			failures = 0
+			failures, err = 0, lab.ErrAway // the library's own words speak of buffers
 		} else if failures == 5 {
 			w.Warn(fmt.Errorf("cannot %s, and will keep trying: %w", what, err))
 		}

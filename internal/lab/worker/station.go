@@ -71,7 +71,10 @@ func (s *station) show() (lab.Device, bool) {
 func (w *worker) scan(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 2*scanTime)
 	defer cancel()
-	serials, _ := android.Serials(ctx) // a host may well have no phone, and no adb
+	var serials []string
+	if len(w.Devices) == 0 || android.WorthAsking(ctx, w.Devices) {
+		serials, _ = android.Serials(ctx) // a host may well have no phone, and no adb
+	}
 	offered := w.Devices
 	if len(offered) == 0 {
 		offered = append([]string{""}, serials...)
