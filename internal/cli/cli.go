@@ -55,7 +55,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	err := root.ExecuteContext(ctx)
+	err := root.ExecuteContext(takeLabToken(ctx))
 	if err == nil {
 		return 0
 	}

@@ -28,6 +28,21 @@ func labCommand() *cobra.Command {
 	return cmd
 }
 
+type labTokenKey struct{}
+
+// takeLabToken moves the token from the environment into the context, so that
+// no program inherits it, and no suite reads it.
+func takeLabToken(ctx context.Context) context.Context {
+	token := os.Getenv(lab.TokenVariable)
+	_ = os.Unsetenv(lab.TokenVariable) // the name is valid
+	return context.WithValue(ctx, labTokenKey{}, token)
+}
+
+func labToken(ctx context.Context) string {
+	token, _ := ctx.Value(labTokenKey{}).(string)
+	return token
+}
+
 // hubFlags say how to reach a hub.
 type hubFlags struct{ lab.Access }
 
@@ -41,16 +56,16 @@ func (f *hubFlags) register(flags *pflag.FlagSet) {
 
 // dial connects to the hub. An error that is lab.ErrAway may mend.
 func (f *hubFlags) dial(ctx context.Context) (*lab.Conn, error) {
-	access, err := f.access()
+	access, err := f.access(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return lab.Dial(ctx, access)
 }
 
-func (f *hubFlags) access() (lab.Access, error) {
+func (f *hubFlags) access(ctx context.Context) (lab.Access, error) {
 	access := f.Access
-	if access.Token = os.Getenv(lab.TokenVariable); f.URL == "" {
+	if access.Token = labToken(ctx); f.URL == "" {
 		return access, errors.New("name the hub with --lab nats://HOST:PORT")
 	}
 	return access, nil

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"midwatch/internal/lab"
 	"midwatch/internal/lab/hub"
 )
 
@@ -23,7 +21,7 @@ func labServeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			c.Dir, c.Token, c.Log = filepath.Join(data, "hub"), os.Getenv(lab.TokenVariable), cmd.ErrOrStderr()
+			c.Dir, c.Token, c.Log = filepath.Join(data, "hub"), labToken(cmd.Context()), cmd.ErrOrStderr()
 			h, err := hub.Start(cmd.Context(), c)
 			if err != nil {
 				return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -35,7 +36,7 @@ func labWorkCommand() *cobra.Command {
 		Example: "  midwatch lab work --lab nats://hub:4222 --name rack-1\n  midwatch lab work --lab nats://hub:4222 --device R58M12ABCDE --label tier=low",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c, err := f.config()
+			c, err := f.config(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -59,9 +60,9 @@ func labWorkCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *workFlags) config() (c worker.Config, err error) {
+func (f *workFlags) config(ctx context.Context) (c worker.Config, err error) {
 	c = worker.Config{Name: f.name, Version: version(), Devices: f.devices}
-	if c.Access, err = f.hub.access(); err != nil {
+	if c.Access, err = f.hub.access(ctx); err != nil {
 		return c, err
 	}
 	if c.Name == "" {

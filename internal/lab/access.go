@@ -15,13 +15,11 @@ import (
 	"sync"
 
 	"github.com/nats-io/nats.go"
-
-	"midwatch/internal/device/process"
 )
 
 const (
 	// TokenVariable is the only place that the token comes from.
-	TokenVariable = process.LabToken
+	TokenVariable = "MIDWATCH_LAB_TOKEN"
 	// ShortestToken is the fewest characters that a key is derived from. Whoever
 	// reaches the hub sees its public key, and can try guesses at leisure.
 	ShortestToken = 24

@@ -8,17 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 )
-
-// LabToken names the variable that holds a lab's secret. No program that a suite starts inherits it.
-const LabToken = "MIDWATCH_LAB_TOKEN"
-
-func withheld(variable string) bool {
-	name, _, _ := strings.Cut(variable, "=")
-	return strings.EqualFold(name, LabToken)
-}
 
 // A Spec says what to run.
 type Spec struct {
@@ -35,7 +26,7 @@ func (s Spec) command() (*exec.Cmd, error) {
 		return nil, err
 	}
 	cmd := &exec.Cmd{Path: path, Args: s.Command, Dir: s.Dir}
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), withheld), s.Env...)
+	cmd.Env = append(cmd.Environ(), s.Env...)
 	return cmd, nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"midwatch/internal/event"
 	"midwatch/internal/fleet"
@@ -114,7 +113,7 @@ func (w *worker) prepare(ctx context.Context, s *station, o lab.Order, dir strin
 	values := map[string]string{}
 	maps.Copy(values, w.Values)
 	maps.Copy(values, job.Values)
-	options := suite.Options{Environment: environment, Lookup: func(name string) (string, bool) {
+	options := suite.Options{Environment: os.LookupEnv, Lookup: func(name string) (string, bool) {
 		value, ok := values[name]
 		return value, ok
 	}}
@@ -151,12 +150,4 @@ func (s *station) suits(file string, options suite.Options, platform string) err
 		return errMismatch
 	}
 	return err
-}
-
-// environment is this host's, less the token, which a suite would not know to mask.
-func environment(name string) (string, bool) {
-	if strings.EqualFold(name, lab.TokenVariable) {
-		return "", false
-	}
-	return os.LookupEnv(name)
 }
