@@ -24,7 +24,7 @@ func labCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(labServeCommand(), labStatusCommand(), labWorkCommand())
+	cmd.AddCommand(labDropCommand(), labServeCommand(), labStatusCommand(), labWorkCommand())
 	return cmd
 }
 

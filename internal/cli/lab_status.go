@@ -112,7 +112,7 @@ func writeLabRuns(w io.Writer, runs []lab.RunStatus) {
 	writeLabTable(w, rows)
 	for _, r := range runs {
 		if r.Over {
-			_, _ = fmt.Fprintln(w, report.Plain(fmt.Sprintf("%s hands out no more; collect it where it was sent, with `midwatch run SUITE --attach %[1]s`.", r.Run)))
+			_, _ = fmt.Fprintln(w, report.Plain(fmt.Sprintf("%s hands out no more; collect it where it was sent, with `midwatch run SUITE --attach %[1]s`, or `midwatch lab drop` it.", r.Run)))
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"midwatch/internal/lab/hub"
 )
 
-func TestLabStatusShowsDevicesAndTheQueue(t *testing.T) {
+func TestLabStatusShowsDevicesAndTheQueueAndDropRemovesARun(t *testing.T) {
 	t.Setenv(lab.TokenVariable, "sesame")
 	h, err := hub.Start(t.Context(), hub.Config{Listen: "127.0.0.1:0", Dir: t.TempDir(), Token: "sesame"})
 	if err != nil {
@@ -39,5 +39,15 @@ func TestLabStatusShowsDevicesAndTheQueue(t *testing.T) {
 		if !strings.Contains(strings.Join(strings.Fields(out.String()), " "), want) {
 			t.Errorf("no %q in:\n%s", want, out.String())
 		}
+	}
+
+	for _, want := range []int{0, 2} {
+		t.Setenv(lab.TokenVariable, "sesame")
+		if code := Main([]string{"lab", "drop", "night", "--lab", h.URL()}, &out, &out); code != want {
+			t.Errorf("exit %d, want %d: %s", code, want, out.String())
+		}
+	}
+	if orders, err := conn.Orders(t.Context()); len(orders) > 0 || err != nil {
+		t.Errorf("the hub still has %v; %v", orders, err)
 	}
 }

@@ -78,7 +78,7 @@ func (c *Client) Follow(interrupt context.Context) (Ending, error) {
 		case errors.Is(err, errRecord):
 			return Parted, err
 		case errors.Is(err, lab.ErrGone):
-			return Collected, c.end(ctx, time.Now(), "the hub no longer has it; see that the hub keeps its data folder")
+			return Collected, c.end(ctx, time.Now(), "the hub no longer has it; unless it was dropped, see that the hub keeps its data folder")
 		case err == nil:
 			reached, c.away = time.Now(), false
 		case time.Since(reached) > c.Limits.Offline || interrupt.Err() != nil && time.Since(reached) > lab.LostAfter:
