@@ -24,7 +24,9 @@ func TestAWorkerOffersItsPhoneAndItselfEachForItsOwnPlatforms(t *testing.T) {
 	defer h.Close()
 	onHost := till(sells, "")
 	s := onHost
-	s.backEnd = onPhone
+	builds := t.TempDir() // outside the suite's folder
+	writeFile(t, builds, "game.apk", "PK"+strings.Repeat("x", 200_000))
+	s.backEnd = "android: {package: " + phone.Package + ", install: " + filepath.Join(builds, "game.apk") + "}"
 	dir := s.write(t)
 	p := puppetPhone(t, dir, phone.Options{})
 	env, data := append(p.Env(), lab.TokenVariable+"=secret"), t.TempDir()
@@ -40,6 +42,9 @@ func TestAWorkerOffersItsPhoneAndItselfEachForItsOwnPlatforms(t *testing.T) {
 		if run := lastRun(t, dir); len(run.Lanes) != 1 || run.Lanes[0].Device != want || run.Tally()[event.Pass] != 2 || len(run.Notes) > 0 {
 			t.Errorf("want 2 PASS on %s alone; got %v in %d lanes, with %v", want, run.Tally(), len(run.Lanes), run.Notes)
 		}
+	}
+	if n := p.Count("pm install"); n != 1 {
+		t.Errorf("the build was installed %d times", n)
 	}
 }
 

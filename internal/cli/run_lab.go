@@ -127,7 +127,7 @@ func (f *runFlags) labNight(cmd *cobra.Command, args []string) (*labNight, error
 	return &labNight{
 		night:    night{cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: lead.Order.Platform, orders: f.orders, resumed: f.resumed, config: lead.Config},
 		labFlags: f.lab, args: args,
-		order: lab.Order{Suite: s.Secrets.Mask(s.Name), Platform: lead.Config.Platform, Labels: labels, Plan: f.orders.Plan, Lease: f.lab.lease},
+		order: lab.Order{Suite: s.Secrets.Mask(s.Name), Platform: lead.Config.Platform, Phones: lead.Order.Platform.Android != nil, Labels: labels, Plan: f.orders.Plan, Lease: f.lab.lease},
 		job:   lab.Job{Build: s.Secrets.Mask(f.build), Cases: f.cases, Tags: f.tags, Values: f.orders.Values, NoRecovery: f.noRecovery},
 	}, nil
 }

@@ -54,6 +54,7 @@ type Order struct {
 	Run      string
 	Suite    string // its name, for people
 	Platform string
+	Phones   bool   `json:",omitempty"` // the platform is for phones, not for hosts
 	Labels   Labels // what a device must have
 	// Plan.Cycles is for all devices together. Without it, workers queue each
 	// next number themselves until Plan.Until, so that no client need be there.

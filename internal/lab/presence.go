@@ -34,6 +34,7 @@ type Worker struct {
 // A Device is one thing that a worker can run a lane on.
 type Device struct {
 	Name    string
+	Phone   bool   `json:",omitempty"` // or else it plays desktop and bridge platforms
 	Labels  Labels `json:",omitempty"`
 	Battery *int   `json:",omitempty"` // percent, if known
 	// Run and Lane are set from Join to the lane's end; Cycle and Case while it is in one.

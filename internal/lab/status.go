@@ -25,6 +25,7 @@ type WorkerStatus struct {
 // DeviceStatus is a Device, in the form that users' scripts read.
 type DeviceStatus struct {
 	Name    string            `json:"name"`
+	Phone   bool              `json:"phone"`
 	Labels  Labels            `json:"labels,omitempty"`
 	Battery *int              `json:"battery,omitempty"`
 	Run     string            `json:"run,omitempty"`

@@ -164,6 +164,16 @@ func TestTheBudgetBoundsAllLanesTogether(t *testing.T) {
 	}
 }
 
+func TestOnlyDevicesOfTheRunsKindShareItsBudget(t *testing.T) {
+	s := newScene(t)
+	s.must(s.conn.Announce(t.Context(), lab.Worker{Name: "rack", Devices: []lab.Device{{Name: "host"}, {Name: "a", Phone: true}, {Name: "b", Phone: true}}}))
+	for phones, want := range map[bool]int64{true: 30, false: 60} {
+		if got, err := client.Share(t.Context(), s.conn, lab.Order{Run: "next", Phones: phones}, 60); got != want || err != nil {
+			t.Errorf("phones %v: a share of %d, want %d; %v", phones, got, want, err)
+		}
+	}
+}
+
 func TestALateFailIsAdded(t *testing.T) {
 	s := newScene(t)
 	late := s.whole("cut-off", time.Now(), event.AnchorMissing)

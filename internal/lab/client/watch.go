@@ -49,7 +49,7 @@ func count(workers []lab.Worker, o lab.Order) (n census) {
 	for _, w := range workers {
 		for _, d := range w.Devices {
 			switch {
-			case w.Lost:
+			case w.Lost, d.Phone != o.Phones:
 			case d.Run == o.Run:
 				n.working++
 			case !d.Labels.Fit(o.Labels):
@@ -120,7 +120,7 @@ func (n census) lack() string {
 	case n.unfit > 0:
 		return "none has the labels that --label asks for; see `midwatch lab status`"
 	default:
-		return "no worker offers a device; start one with `midwatch lab work`"
+		return "no worker offers a device for its platform; start one with `midwatch lab work`"
 	}
 }
 

@@ -21,9 +21,6 @@ import (
 // fetchTries is how often a suite is fetched from a hub that seems to be there.
 const fetchTries = 3
 
-// errMismatch says that a run is for another kind of device, which is no fault.
-var errMismatch = errors.New("the platform is for another kind of device")
-
 // serve gives a station's time to one run. It returns why the station takes no
 // more of it, if there is a reason, and whether it should come back to it.
 func (w *worker) serve(ctx context.Context, s *station, o lab.Order, d *duty) (aside string, again bool) {
@@ -34,9 +31,7 @@ func (w *worker) serve(ctx context.Context, s *station, o lab.Order, d *duty) (a
 	dir := filepath.Join(w.Dir, suitesDir, record.LaneKey(s.title))
 	defer func() { w.warn(os.RemoveAll(dir)) }()
 	plan, unfit := w.prepare(ctx, s, o, dir)
-	if errors.Is(unfit, errMismatch) {
-		return "", false
-	} else if ctx.Err() != nil || unfit != nil && !w.hub.Connected() {
+	if ctx.Err() != nil || unfit != nil && !w.hub.Connected() {
 		return "", true
 	}
 	plan.Config.Spent = d.spent
@@ -117,9 +112,6 @@ func (w *worker) prepare(ctx context.Context, s *station, o lab.Order, dir strin
 		value, ok := values[name]
 		return value, ok
 	}}
-	if err := s.suits(files.Suite, options, o.Platform); err != nil {
-		return plan, err
-	}
 	plan, err = fleet.Place(ctx, fleet.Request{
 		Platform: o.Platform, Device: s.device, Cases: job.Cases, Tags: job.Tags, Several: true,
 		Load: func(device string) (*suite.Suite, error) {
@@ -136,18 +128,4 @@ func (w *worker) prepare(ctx context.Context, s *station, o lab.Order, dir strin
 	plan.Budget, plan.Config.Build, plan.Config.NoRecovery = job.Evidence, job.Build, job.NoRecovery
 	plan.Config.Plan = event.Plan{Cycles: o.Plan.Cycles, Until: o.Plan.Until}
 	return plan, nil
-}
-
-// suits tells a platform for phones from one for hosts, even where this host lacks one of the suite's variables.
-func (s *station) suits(file string, options suite.Options, platform string) error {
-	options.Elsewhere = true
-	loaded, err := suite.Load(file, options)
-	if err != nil {
-		return err
-	}
-	p, err := loaded.Platform(platform)
-	if err == nil && (p.Android != nil) != s.phone {
-		return errMismatch
-	}
-	return err
 }

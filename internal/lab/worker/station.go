@@ -40,7 +40,7 @@ type duty struct {
 
 func (w *worker) newStation(device string, phone bool) *station {
 	s := &station{device: device, title: w.Name, phone: phone, served: map[string]bool{}}
-	s.shown = lab.Device{Name: "host", Aside: map[string]string{}}
+	s.shown = lab.Device{Name: "host", Phone: phone, Aside: map[string]string{}}
 	if device != "" {
 		s.title, s.shown.Name = w.Name+"@"+device, device
 	}
@@ -144,7 +144,9 @@ func (s *station) review(ctx context.Context, orders []lab.Order, take func(cont
 		}
 		return
 	}
-	i := slices.IndexFunc(orders, func(o lab.Order) bool { return o.Ended == "" && !s.served[o.Run] && s.shown.Labels.Fit(o.Labels) })
+	i := slices.IndexFunc(orders, func(o lab.Order) bool {
+		return o.Ended == "" && !s.served[o.Run] && o.Phones == s.phone && s.shown.Labels.Fit(o.Labels)
+	})
 	if i < 0 || s.absent {
 		return
 	}
