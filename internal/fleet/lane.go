@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"midwatch/internal/doctor"
@@ -99,6 +100,17 @@ func (l Lane) Play(ctx context.Context) error {
 	}
 	l.warn(runner.Run(ctx, c))
 	return nil
+}
+
+// PlayAmongOthers is [Lane.Play] with a panic as an error, so that it costs no other lane.
+func (l Lane) PlayAmongOthers(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.warn(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			err = l.masked(fmt.Errorf("midwatch itself failed there (%v); please report that, with the trace that it printed", cause))
+		}
+	}()
+	return l.Play(ctx)
 }
 
 func (l Lane) warn(err error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -12,8 +11,8 @@ import (
 	"midwatch/internal/runner"
 )
 
-// parting is how long an interrupted lane has to end its game and close its rig.
-const parting = 3 * ErrandTime
+// Parting is how long an interrupted lane has to end its game and close its rig.
+const Parting = 3 * ErrandTime
 
 var errLeftBehind = errors.New("the run has gone on without this device")
 
@@ -79,24 +78,16 @@ func (m *minder) mind(ctx context.Context, lane Lane) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				lane.warn(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
-				done <- lane.masked(fmt.Errorf("midwatch itself failed there (%v); please report that, with the trace that it printed", cause))
-			}
-		}()
-		done <- lane.Play(ctx)
-	}()
+	go func() { done <- lane.PlayAmongOthers(ctx) }()
 	var parted <-chan time.Time
 	for interrupt := ctx.Done(); ; {
 		select {
 		case err := <-done:
 			return err
 		case <-interrupt:
-			interrupt, parted = nil, time.After(parting)
+			interrupt, parted = nil, time.After(Parting)
 		case <-parted:
-			return fmt.Errorf("it had not stopped %v after the interrupt; check that its game has ended", parting)
+			return fmt.Errorf("it had not stopped %v after the interrupt; check that its game has ended", Parting)
 		case <-m.silence.C:
 			return fmt.Errorf("nothing was heard from it for %v; check the device, and that its game has ended", m.patience)
 		}
@@ -109,7 +100,7 @@ func LongestSilence(c runner.Config) time.Duration {
 	for _, cs := range c.Cases {
 		offline = max(offline, cs.Limits.Over(c.Suite.Limits).Offline)
 	}
-	return installTime + parting + c.Suite.Limits.Cycle + 2*offline
+	return installTime + Parting + c.Suite.Limits.Cycle + 2*offline
 }
 
 func (m *minder) deal(ctx context.Context) (int, bool) {

@@ -86,12 +86,7 @@ func (l *lane) play(ctx context.Context, plan fleet.Lane, unfit error) (aside st
 }
 
 // guard lets a panic or a hang cost this lane only.
-func (l *lane) guard(ctx context.Context, plan fleet.Lane) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = errors.New(plan.Config.Suite.Secrets.Mask(fmt.Sprintf("midwatch itself failed: %v", p)))
-		}
-	}()
+func (l *lane) guard(ctx context.Context, plan fleet.Lane) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	l.quiet = fleet.LongestSilence(plan.Config)
@@ -106,7 +101,7 @@ func (l *lane) guard(ctx context.Context, plan fleet.Lane) (err error) {
 	plan.Config.Sink, plan.Config.Deal = l, l.deal
 	plan.Warn = func(err error) { l.Warn(fmt.Errorf("%s: %w", l.key, err)) }
 	plan.Ready = func(_ context.Context, c *runner.Config) { l.evidence = c.Evidence }
-	return plan.Play(ctx)
+	return plan.PlayAmongOthers(ctx)
 }
 
 // deal takes the next cycle once the hub has the last, so that the outbox holds one cycle at most.

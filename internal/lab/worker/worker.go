@@ -19,6 +19,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"midwatch/internal/fleet"
 	"midwatch/internal/lab"
 )
 
@@ -87,8 +88,27 @@ func Run(ctx context.Context, c Config) (err error) {
 		return err
 	}
 	defer w.hub.Close()
-	w.work(ctx, leftovers)
-	return nil
+	return outlast(ctx, fleet.Parting+partingTime, func() { w.work(ctx, leftovers) })
+}
+
+// outlast waits for work, but only for so long once the context has ended: a lane that hangs cannot be made to return.
+func outlast(ctx context.Context, patience time.Duration, work func()) error {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+		return nil
+	case <-time.After(patience):
+		return fmt.Errorf("a device had not stopped after %v; start the worker again, which ends its game and ships what it holds", patience)
+	}
 }
 
 func (w *worker) lock(ctx context.Context) (*flock.Flock, error) {
