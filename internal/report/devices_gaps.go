@@ -32,7 +32,7 @@ func deviceGaps(run event.Run) (out []string) {
 	}
 	table := newCrossTable(run)
 	if keys := unheard(run); len(keys) > 0 {
-		out = append(out, fmt.Sprintf("what %s did after its worker was lost, which may hold a FAIL; once that is back, fetch it with `%s`", table.names.some(keys), attachCommand(run)))
+		out = append(out, fmt.Sprintf("what %s did after its worker was lost, which may hold a FAIL; once that is back, fetch it with `%s` and the same --data", table.names.some(keys), attachCommand(run)))
 	}
 	var order []string
 	on, ran := map[string][]string{}, 0

@@ -91,6 +91,17 @@ func TestViewsTellEverywhereFromOnePhone(t *testing.T) {
 	wantText(t, got, "18 phone-01 lost 7 could_not_begin FAIL lease_lost 3")
 }
 
+func TestALostWorkersUnheardAttemptIsNotMeasured(t *testing.T) {
+	run := labNight(3, 4)
+	wantText(t, strings.Join(deviceGaps(run), "\n"), "what phone-01 did after its worker was lost, which may hold a FAIL", "--attach "+run.ID)
+	for i := range run.Lanes {
+		run.Lanes[i].End = run.End
+	}
+	if keys := unheard(run); keys != nil {
+		t.Errorf("%q were heard to their end", keys)
+	}
+}
+
 func TestAnUncountedBlockedIsNoTroubleAndAMissingCycleIsNamed(t *testing.T) {
 	run, lanes := lanesOf(2, 2, func(int, int, int) event.Reason { return event.AnchorMatched })
 	lanes[1].Cycles[2] = event.Cycle{N: 1, Abandoned: true, Results: []event.Result{{Case: "case-0", Reason: event.DeviceLost}}}
