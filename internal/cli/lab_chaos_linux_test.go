@@ -100,6 +100,7 @@ func TestALabLosesNothingInChaos(t *testing.T) {
 		lost := map[*host]int{}
 		for _, w := range workers {
 			lost[w] = w.heldAt("first", 1)
+			w.wantTokenWithheld()
 		}
 
 		// With the hub dead, a worker plays on. It dies with verdicts that only its own disk has.
@@ -134,6 +135,9 @@ func TestALabLosesNothingInChaos(t *testing.T) {
 		restarted := time.Now()
 		killed.work()
 		killed.pass(1, 2, 3)
+		for n := range 3 {
+			killed.awaitSaying("killed.2: cycle", n+1)
+		}
 		killed.heldAt("first", 4)
 		frozen.signalAll(syscall.SIGCONT)
 		parted.plug()
@@ -148,6 +152,7 @@ func TestALabLosesNothingInChaos(t *testing.T) {
 		desk.wait().wantStatus(1)
 		for _, h := range append(workers, hub) {
 			h.end(syscall.SIGTERM).wantStatus(0)
+			h.wantNothingLeft()
 		}
 		s.wantNoLeak()
 

@@ -130,12 +130,49 @@ func (h *host) end(signal syscall.Signal) *call {
 	return h.wait()
 }
 
-// signalAll signals each process of the host.
-func (h *host) signalAll(signal syscall.Signal) {
+// processes lists all that run on the host.
+func (h *host) processes() (pids []int) {
 	for word := range strings.FieldsSeq(h.ip("netns pids %s", h.name)) {
 		pid, err := strconv.Atoi(word)
 		h.must(err)
+		pids = append(pids, pid)
+	}
+	return pids
+}
+
+// procFile is empty if the process has just ended.
+func procFile(pid int, name string) string {
+	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, name))
+	return strings.ReplaceAll(string(data), "\x00", " ")
+}
+
+func (h *host) signalAll(signal syscall.Signal) {
+	for _, pid := range h.processes() {
 		_ = syscall.Kill(pid, signal) // it may have just ended
+	}
+}
+
+// wantTokenWithheld looks at each program that the host's midwatch has started.
+func (h *host) wantTokenWithheld() {
+	h.t.Helper()
+	pids := h.processes()
+	if len(pids) < 3 {
+		h.t.Errorf("%s lacks its worker, its game or its action: %v", h.name, pids)
+	}
+	for _, pid := range pids {
+		if pid != h.cmd.Process.Pid && strings.Contains(procFile(pid, "environ"), h.token) {
+			h.t.Errorf("%q on %s inherited the token", procFile(pid, "cmdline"), h.name)
+		}
+	}
+}
+
+// wantNothingLeft allows the adb server, which is the host's own, and ends with the test's machine.
+func (h *host) wantNothingLeft() {
+	h.t.Helper()
+	for _, pid := range h.processes() {
+		if command := procFile(pid, "cmdline"); command != "" && !strings.Contains(command, " fork-server ") {
+			h.t.Errorf("%q is left on %s", command, h.name)
+		}
 	}
 }
 
