@@ -67,7 +67,7 @@ func (f *runFlags) request(args []string, device string) fleet.Request {
 // muster places the suite on the run's devices. With one, that is the lead and
 // there are no members; with several, the lead is the suite for no device.
 func (f *runFlags) muster(ctx context.Context, args []string) (lead fleet.Lane, members []fleet.Member, err error) {
-	if err := f.deviceFlags.check(); err != nil {
+	if err := f.check(); err != nil {
 		return lead, nil, err
 	}
 	if f.devices != nil {

@@ -174,6 +174,14 @@ func TestOnlyDevicesOfTheRunsKindShareItsBudget(t *testing.T) {
 	}
 }
 
+func TestADeviceThatHangsInAnotherRunIsNotWaitedFor(t *testing.T) {
+	s := newScene(t)
+	s.must(s.conn.Announce(t.Context(), lab.Worker{Name: "rack", Devices: []lab.Device{{Name: "a", Run: "last", Aside: map[string]string{"last": "it is silent"}}}}))
+	if lack, err := client.Lack(t.Context(), s.conn, lab.Order{Run: "next"}); !strings.Contains(lack, "it is silent") || err != nil {
+		t.Errorf("the lack is %q; %v", lack, err)
+	}
+}
+
 func TestALateFailIsAdded(t *testing.T) {
 	s := newScene(t)
 	late := s.whole("cut-off", time.Now(), event.AnchorMissing)

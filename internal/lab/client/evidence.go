@@ -21,14 +21,15 @@ func (c *Client) fetch(ctx context.Context, dir string, files []lab.File) error 
 		err := c.fetchFile(ctx, dir, f)
 		_, path := errors.AsType[*fs.PathError](err)
 		_, link := errors.AsType[*os.LinkError](err)
-		if errors.Is(err, errBudget) {
+		switch {
+		case errors.Is(err, errBudget):
 			if !c.full {
 				c.Say("Some evidence is not kept: " + err.Error() + ".")
 			}
 			c.full = true
-		} else if path || link || errors.Is(err, lab.ErrNoBlob) || errors.Is(err, lab.ErrMismatch) {
+		case path, link, errors.Is(err, lab.ErrNoBlob), errors.Is(err, lab.ErrMismatch):
 			c.Say(fmt.Sprintf("A file of evidence was not kept: %v.", err))
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 	}

@@ -48,14 +48,15 @@ type census struct {
 func count(workers []lab.Worker, o lab.Order) (n census) {
 	for _, w := range workers {
 		for _, d := range w.Devices {
+			aside := cmp.Or(d.Aside[o.Run], d.Aside[d.Run]) // one that hangs in another run may never be free
 			switch {
 			case w.Lost, d.Phone != o.Phones:
 			case d.Run == o.Run:
 				n.working++
 			case !d.Labels.Fit(o.Labels):
 				n.unfit++
-			case d.Aside[o.Run] != "":
-				n.aside = cmp.Or(n.aside, w.Name+": "+strings.TrimSuffix(d.Aside[o.Run], "."))
+			case aside != "":
+				n.aside = cmp.Or(n.aside, w.Name+": "+strings.TrimSuffix(aside, "."))
 			case d.Run != "":
 				n.busy++
 			default:

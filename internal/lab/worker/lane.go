@@ -92,6 +92,7 @@ func (l *lane) guard(ctx context.Context, plan fleet.Lane) error {
 	l.quiet = fleet.LongestSilence(plan.Config)
 	l.silence = time.AfterFunc(l.quiet, func() {
 		l.hung.Store(true)
+		l.station.update(func(d *lab.Device) { d.Aside[l.run] = errHung.Error() })
 		l.queue.Close() // its lease lapses, even if the lane never returns
 		cancel()
 	})
