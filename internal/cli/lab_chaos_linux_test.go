@@ -176,7 +176,9 @@ func TestALabLosesNothingInChaos(t *testing.T) {
 		var result report.Result
 		s.must(json.Unmarshal([]byte(readFile(t, dir, "result.json")), &result))
 		page := readFile(t, dir, "report.html")
-		wantText(t, page, "Hub away")
+		wantText(t, page, "Hub away", "3 uncounted attempts, with 2 FAIL", "contact was lost with frozen, killed, parted",
+			"was killed or its host went down", "this is killed, after it joined the run again",
+			"lost for a time, and came back", "silent for too long, so the cycle was played again")
 		wantNote(t, run, event.HubAway, "")
 		if !slices.ContainsFunc(run.Notes, func(n event.Note) bool {
 			return n.Kind == event.HubAway && n.Device == parted.name && n.At.After(unplugged)

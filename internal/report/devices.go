@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type device struct {
 	Counted, Uncounted int         // attempts
 	Tally              event.Tally // of all its attempts
 }
+
+// rejoined is the end of the key that a lab gives a device that comes back to a run.
+var rejoined = regexp.MustCompile(`\.\d+$`)
 
 // devicesOf lists, by key, each device that has a lane or is named in a note.
 func devicesOf(run event.Run) []*device {
@@ -64,6 +68,9 @@ func devicesOf(run event.Run) []*device {
 		d := at(n.Device)
 		// A device may have come back since, in a lab or in a resumed run.
 		if slices.ContainsFunc(d.Lane.Cycles, func(c event.Cycle) bool { return c.Whole() && c.Started.After(n.At) && !n.At.IsZero() }) {
+			if n.Kind == event.WorkerLost && d.State == finished {
+				d.Why = "its worker was lost for a time, and came back"
+			}
 			continue
 		}
 		state := map[event.NoteKind]deviceState{event.SetAside: setAside, event.CouldNotBegin: neverBegan, event.WorkerLost: lost}[n.Kind]
@@ -72,6 +79,11 @@ func devicesOf(run event.Run) []*device {
 		}
 	}
 	delete(index, "")
+	for key, d := range index {
+		if first := index[rejoined.ReplaceAllString(key, "")]; d.State == finished && d.Why == "" && first != nil && (first.State == lost || first.State == stopped) {
+			d.Why = "this is " + first.Key + ", after it joined the run again"
+		}
+	}
 	return each(slices.Sorted(maps.Keys(index)), func(key string) *device { return index[key] })
 }
 
@@ -187,6 +199,8 @@ func whyUncounted(run event.Run, c event.Cycle) string {
 		why = "it was abandoned"
 	case !c.Whole():
 		why = "it was stopped"
+	case slices.ContainsFunc(run.Notes, func(n event.Note) bool { return n.Kind == event.LeaseLost && n.Device == c.Device && n.Cycle == c.N }):
+		why = "its worker was silent for too long, so the cycle was played again"
 	}
 	if counted, found := run.Cycle(c.N); found {
 		return why + "; the attempt" + onDevice(counted.Device) + " counts"

@@ -170,12 +170,38 @@ func (p *page) deviceTodos() (list []todo) {
 	if text := missingCycles(p.Run); text != "" && p.End != nil && p.End.Cut == "" {
 		list = append(list, todo{"unmeasured", "Run what was left undone", text})
 	}
-	if notes, _ := split(p.Notes, func(n event.Note) bool {
-		return n.Kind == event.HubAway || n.Kind == event.LeaseLost || n.Kind == event.EventsLost || n.Kind == event.WorkerLost
-	}); len(notes) > 0 {
-		list = append(list, todo{"notes", "Check " + verdict.Count(len(notes), "fault", "faults") + " of the lab", clipped(noteSentence(notes[0]), 160)})
+	if faults := p.labFaults(); len(faults) > 0 {
+		list = append(list, todo{"notes", "Check the lab's hosts and network", clipped(strings.Join(faults, "; "), 240)})
 	}
 	return list
+}
+
+// labFaults sums up the notes, as one fault leaves several.
+func (p *page) labFaults() (faults []string) {
+	for _, fault := range []struct {
+		kind  event.NoteKind
+		words string
+	}{
+		{event.EventsLost, "results were lost from "},
+		{event.WorkerLost, "contact was lost with "},
+		{event.LeaseLost, "another device played a cycle again for "},
+		{event.HubAway, "the hub was out of reach for "},
+	} {
+		if notes, _ := split(p.Notes, func(n event.Note) bool { return n.Kind == fault.kind }); len(notes) > 0 {
+			names := each(notes, func(n event.Note) string { return cmp.Or(p.table.names.one(n.Device), "the collecting host") })
+			slices.Sort(names)
+			faults = append(faults, fault.words+some(slices.Compact(names)))
+		}
+	}
+	return faults
+}
+
+// UncountedFails counts the FAILs that the run's totals leave out.
+func (p *page) UncountedFails() (n int) {
+	for _, c := range p.Uncounted {
+		n += len(failsOf(c))
+	}
+	return n
 }
 
 // CycleEnds are the numbers of the first and the last cycle.

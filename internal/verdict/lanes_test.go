@@ -48,7 +48,7 @@ func TestConcludeSharedRuns(t *testing.T) {
 		"a gap":               {event.SplitCycles, 4, two(), nil, "inconclusive 2 cycles have no attempt that counts: 3, 4"},
 		"a case left out":     {event.SplitCycles, 1, lanes{{attempt(1, ok)}}, nil, "inconclusive 1 case lacks a result that counts: b"},
 		"handed back":         {event.SplitCycles, 1, lanes{{abandon(attempt(1, lost, lost))}, {attempt(1, ok, ok)}}, setAside, "passed"},
-		"a FAIL run again":    {event.SplitCycles, 1, lanes{{abandon(attempt(1, bad, lost))}, {attempt(1, ok, ok)}}, nil, "failed 1 FAIL in attempts"},
+		"a FAIL run again":    {event.SplitCycles, 1, lanes{{abandon(attempt(1, bad, lost))}, {attempt(1, ok, ok)}}, nil, "failed 1 FAIL in uncounted attempts"},
 		"stopped, then rerun": {event.SplitCycles, 1, lanes{{attempt(1, ok, event.RunCutShort)}, {attempt(1, ok, ok)}}, nil, "passed"},
 		"each, one set aside": {event.EachDevice, 0, two(), setAside, "inconclusive 1 device did not run to the end: p0"},
 		"each, one absent":    {event.EachDevice, 0, two(), note(event.CouldNotBegin, "p9", 0), "inconclusive 1 device did not run to the end: p9"},

@@ -49,7 +49,7 @@ func Conclude(run event.Run) Conclusion {
 		against(Failed, fmt.Sprintf("%d FAIL", failed))
 	}
 	if n, _ := excuses.count(run.Uncounted); n > 0 {
-		against(Failed, fmt.Sprintf("%d FAIL in attempts that do not count", n))
+		against(Failed, fmt.Sprintf("%d FAIL in uncounted attempts, which a rerun does not erase", n))
 	}
 	if run.Gates.FailRate != nil {
 		c.Gates = append(c.Gates, excuses.gate())
