@@ -126,6 +126,7 @@ func (h *host) awaitSaying(text string, times int) {
 
 // end signals the host's midwatch alone, and waits for it.
 func (h *host) end(signal syscall.Signal) *call {
+	h.t.Logf("%4.1f s: %s is %s", time.Since(h.began).Seconds(), h.name, signal)
 	h.must(h.cmd.Process.Signal(signal))
 	return h.wait()
 }
