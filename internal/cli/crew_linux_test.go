@@ -156,7 +156,7 @@ func TestAPhoneThatDropsOutHoldsUpNoOther(t *testing.T) {
 func TestARunOnOneHostStartsNoBroker(t *testing.T) {
 	t.Parallel()
 	s := till(sells, "")
-	s.platform = `hooks: {before_cycle: [sh, -c, 'ls -l /proc/$PPID/fd >>files']}`
+	s.platform = `hooks: {before_cycle: [sh, -c, 'ls -l /proc/$PPID/fd >>files; true']}` // a file may be closed under ls
 	dir := s.write(t)
 	midwatch(t, dir, "run", "--case", "play").wantStatus(0)
 	if run := lastRun(t, dir); run.Shared() {

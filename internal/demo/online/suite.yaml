@@ -62,8 +62,10 @@ routines:
           with: 'item=${item} gold=(?P<gold>\d+)'
           check: gold == before - ${price}
   close:
-    - tap: close
-    - expect: {state: Plaza}
+    args: [screen]
+    steps:
+      - tap: close
+      - expect: {state: Plaza, with: '${screen} ->'}
 
 # Skyforge answers at once. For a real game, start without this line.
 limits: {find: 3s, within: 3s, react: 500ms, launch: 20s, case: 30s, cycle: 5m}

@@ -1,3 +1,11 @@
+- id: login
+  title: Signing in with this device's account
+  tags: [start, smoke]
+  at: gate
+  steps:
+    - do: sign-in
+    - see: summon # the daily gift is in the way, and is closed as a popup
+
 - id: patch
   title: The patch downloads, part by part
   tags: [start]
@@ -13,14 +21,6 @@
           - tap: {target: download, optional: true} # it asks before each part
     - tap: finish
     - expect: {log: part 2 of 2 verified, since: case}
-
-- id: login
-  title: Signing in with this device's account
-  tags: [start, smoke]
-  at: gate
-  steps:
-    - do: sign-in
-    - see: summon # the daily gift is in the way, and is closed as a popup
 
 - id: daily-gift
   title: The daily gift is offered until it is claimed

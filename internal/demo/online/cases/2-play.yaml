@@ -6,21 +6,7 @@
     - do: open-market
     - do: {routine: buy, with: {item: mithril, price: 120}}
     - snapshot: market
-    - do: close
-
-- id: scroll-to-ware
-  title: Moonwater, far down the list, can be bought
-  tags: [market]
-  at: plaza
-  steps:
-    - do: open-market
-    - repeat:
-        until: {see: moonwater}
-        within: 15s
-        steps:
-          - swipe: {from: list, by: [0, -200], for: 100ms}
-    - do: {routine: buy, with: {item: moonwater, price: 210}}
-    - do: close
+    - do: {routine: close, with: {screen: Market}}
 
 - id: gacha
   title: The summoning animation can be skipped
@@ -35,7 +21,21 @@
         steps:
           - tap: {target: skip, optional: true}
     - see: hero-title
-    - do: close
+    - do: {routine: close, with: {screen: Summon}}
+
+- id: scroll-to-ware
+  title: Moonwater, far down the list, can be bought
+  tags: [market]
+  at: plaza
+  steps:
+    - do: open-market
+    - repeat:
+        until: {see: moonwater}
+        within: 15s
+        steps:
+          - swipe: {from: list, by: [0, -200], for: 100ms}
+    - do: {routine: buy, with: {item: moonwater, price: 210}}
+    - do: {routine: close, with: {screen: Market}}
 
 - id: battle
   title: A battle is won, however many rounds it takes
@@ -49,4 +49,4 @@
         within: 20s
         steps:
           - tap: {target: attack, optional: true}
-    - do: close
+    - do: {routine: close, with: {screen: Battle}}
