@@ -29,6 +29,10 @@ linters:
     # what its packages may import.
     depguard:
       rules:
+        leaves:
+          list-mode: lax
+          files: ["**/internal/prose/**", "**/internal/pause/**", "**/internal/formula/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}]
         event:
           list-mode: lax
           files: ["**/internal/event/**", "!$test"]
@@ -37,17 +41,17 @@ linters:
           list-mode: lax
           files: ["**/internal/device/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/pause]
         bridge:
           list-mode: lax
           files: ["**/internal/bridge/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge, midwatch/internal/pause]
         gamelog:
           list-mode: lax
           files: ["**/internal/gamelog/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/prose, midwatch/internal/pause]
         vision:
           list-mode: lax
           files: ["**/internal/vision/**", "!$test"]
@@ -62,7 +66,7 @@ linters:
           list-mode: lax
           files: ["**/internal/verdict/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/formula, midwatch/internal/device$, midwatch/internal/event, midwatch/internal/suite]
+          allow: [midwatch/internal/formula, midwatch/internal/device$, midwatch/internal/event, midwatch/internal/suite, midwatch/internal/prose]
         forecast:
           list-mode: lax
           files: ["**/internal/forecast/**", "!$test"]
@@ -91,27 +95,27 @@ linters:
           list-mode: lax
           files: ["**/internal/player/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/prose, midwatch/internal/pause]
         runner:
           list-mode: lax
           files: ["**/internal/runner/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player, midwatch/internal/prose, midwatch/internal/pause]
         doctor:
           list-mode: lax
           files: ["**/internal/doctor/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/rig, midwatch/internal/player]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/rig, midwatch/internal/player, midwatch/internal/prose, midwatch/internal/pause]
         outlook:
           list-mode: lax
           files: ["**/internal/outlook/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/report, midwatch/internal/runner, midwatch/internal/suite, midwatch/internal/verdict]
+          allow: [midwatch/internal/event, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/report, midwatch/internal/runner, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/prose]
         lab:
           list-mode: lax
           files: ["**/internal/lab/*.go", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/nats-io/nats-server, desc: only the hub is a server}]
-          allow: [midwatch/internal/event, midwatch/internal/device/process]
+          allow: [midwatch/internal/event, midwatch/internal/device/process, midwatch/internal/pause]
         hub:
           list-mode: lax
           files: ["**/internal/lab/hub/**", "!$test"]
@@ -121,12 +125,12 @@ linters:
           list-mode: lax
           files: ["**/internal/lab/client/**", "**/internal/lab/worker/**", "**/internal/lab/parcel/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/nats-io, desc: package lab speaks to the hub}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/fleet, midwatch/internal/lab$, midwatch/internal/lab/parcel]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/fleet, midwatch/internal/lab$, midwatch/internal/lab/parcel, midwatch/internal/pause]
         fleet:
           list-mode: lax
           files: ["**/internal/fleet/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device$, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/forecast, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/doctor, midwatch/internal/outlook]
+          allow: [midwatch/internal/event, midwatch/internal/device$, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/forecast, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/doctor, midwatch/internal/outlook, midwatch/internal/prose]
         calibrate:
           list-mode: lax
           files: ["**/internal/calibrate/**", "!$test"]
@@ -141,7 +145,7 @@ linters:
           list-mode: lax
           files: ["**/internal/studio/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player, midwatch/internal/runner, midwatch/internal/report, midwatch/internal/studio]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player, midwatch/internal/runner, midwatch/internal/report, midwatch/internal/studio, midwatch/internal/prose, midwatch/internal/pause]
         starter:
           list-mode: lax
           files: ["**/internal/starter/**", "!$test"]
@@ -156,7 +160,7 @@ linters:
           list-mode: lax
           files: ["**/internal/report/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/gamelog/tally, midwatch/internal/event, midwatch/internal/verdict, midwatch/internal/record]
+          allow: [midwatch/internal/gamelog/tally, midwatch/internal/event, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/prose]
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]

@@ -13,6 +13,7 @@ import (
 	"midwatch/internal/bridge/poco"
 	"midwatch/internal/bridge/wire"
 	"midwatch/internal/device"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -115,7 +116,7 @@ func taken(ctx context.Context, dial Dial) bool {
 			return answered && (ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded) || os.IsTimeout(err))
 		}
 		_ = conn.Close()
-		rest(ctx, vacancy/4)
+		_ = pause.For(ctx, vacancy/4)
 	}
 }
 
@@ -131,14 +132,7 @@ func knock(greet func(context.Context) error, early func(error) bool) func(conte
 			if last = err; err == nil || !early(err) {
 				return err
 			}
-			rest(ctx, knockPause)
+			_ = pause.For(ctx, knockPause)
 		}
-	}
-}
-
-func rest(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/snapshot"
-	"midwatch/internal/verdict"
 )
 
 // studyTime is ample for reading the pictures of one snapshot at 4K.
@@ -94,7 +94,7 @@ func (f *approveFlags) accept(cmd *cobra.Command, args []string) error {
 	if f.json {
 		err = report.WriteJSON(cmd.OutOrStdout(), done)
 	} else {
-		_, err = io.WriteString(cmd.OutOrStdout(), report.Plain(done.text(folder)))
+		_, err = io.WriteString(cmd.OutOrStdout(), prose.Plain(done.text(folder)))
 	}
 	if err == nil && len(done.Refused) > 0 {
 		return statusFailed
@@ -132,7 +132,7 @@ func (done approvals) text(folder string) string {
 	text := fmt.Sprintf("From run %s on %s:\n", done.Run, done.Platform)
 	for _, a := range done.Stored {
 		text += fmt.Sprintf("stored   %s/%s: group %d, as in cycle %d; over %s, %.0f%% moves and %.0f%% is ignored\n         %s\n",
-			a.Case, a.Name, a.Group, a.Cycle, verdict.Count(a.Learned, "picture", "pictures"), 100*a.Moving, 100*a.Ignored, filepath.Join(folder, a.Picture))
+			a.Case, a.Name, a.Group, a.Cycle, prose.Count(a.Learned, "picture", "pictures"), 100*a.Moving, 100*a.Ignored, filepath.Join(folder, a.Picture))
 		for _, group := range a.Blinking {
 			text += fmt.Sprintf("         Group %d differs in a small area, taken for blinking. If it is a fault, approve with --group %d.\n", group, a.Group)
 		}

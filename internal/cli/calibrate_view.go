@@ -10,6 +10,7 @@ import (
 
 	"midwatch/internal/calibrate"
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 )
@@ -149,6 +150,6 @@ func (v ledgerView) show(ctx context.Context, w io.Writer) error {
 	default:
 		fmt.Fprintf(&out, "NOT CONVERGED on %s: %d of %d clean passes in a row on the suite as it is now. Run `midwatch calibrate` again.\n", doc.Platform, doc.Streak, doc.Needed)
 	}
-	_, err := io.WriteString(w, report.Plain(out.String()+"Ledger        "+doc.Ledger+"\n"))
+	_, err := io.WriteString(w, prose.Plain(out.String()+"Ledger        "+doc.Ledger+"\n"))
 	return err
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/doctor"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/suite"
-	"midwatch/internal/verdict"
 )
 
 func checkCommand() *cobra.Command {
@@ -81,7 +81,7 @@ func problemsJSON(problems suite.Problems) []problemJSON {
 
 // refuse reports a suite that does not load.
 func refuse(cmd *cobra.Command, problems suite.Problems, asJSON bool) error {
-	_, err := fmt.Fprintf(cmd.ErrOrStderr(), "%v\n\nThe suite has %s.\n", problems, verdict.Count(len(problems), "mistake", "mistakes"))
+	_, err := fmt.Fprintf(cmd.ErrOrStderr(), "%v\n\nThe suite has %s.\n", problems, prose.Count(len(problems), "mistake", "mistakes"))
 	if asJSON {
 		err = report.WriteJSON(cmd.OutOrStdout(), checkJSON{Errors: problemsJSON(problems), Warnings: []problemJSON{}, Cases: []caseJSON{}})
 	}
@@ -104,7 +104,7 @@ func approve(w io.Writer, s *suite.Suite, matches *doctor.Matches, asJSON bool) 
 	if matches != nil {
 		warnings += matchesText(matches) + "\n"
 	}
-	_, err := fmt.Fprintf(w, "%s%s is sound: %s, %s, %s in cases.\n", warnings, report.Plain(s.Name), verdict.Count(len(s.Cases), "case", "cases"),
-		verdict.Count(len(review.Warnings), "warning", "warnings"), verdict.Count(review.PlatformWords, "platform word", "platform words"))
+	_, err := fmt.Fprintf(w, "%s%s is sound: %s, %s, %s in cases.\n", warnings, prose.Plain(s.Name), prose.Count(len(s.Cases), "case", "cases"),
+		prose.Count(len(review.Warnings), "warning", "warnings"), prose.Count(review.PlatformWords, "platform word", "platform words"))
 	return err
 }

@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"midwatch/internal/doctor"
-	"midwatch/internal/report"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
-	"midwatch/internal/verdict"
 )
 
 // namesShown is how many of a pattern's names the terminal gets; --json has more.
@@ -46,10 +45,10 @@ func matchesText(m *doctor.Matches) string {
 	if missed.Len() > 0 {
 		text += "\nNever matched:\n" + missed.String()
 	}
-	return report.Plain(text)
+	return prose.Plain(text)
 }
 
-func lineCount(n int) string { return verdict.Count(n, "line", "lines") }
+func lineCount(n int) string { return prose.Count(n, "line", "lines") }
 
 func matchHeading(m *doctor.Match) string {
 	text := "  " + m.Kind + " " + m.Pattern

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"midwatch/internal/report"
+	"midwatch/internal/prose"
 )
 
 // A status ends the program without a message: the command has said all.
@@ -67,7 +67,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	return int(s)
 }
 
-func complain(w io.Writer, err error) { _, _ = fmt.Fprintln(w, "midwatch:", report.Plain(err.Error())) }
+func complain(w io.Writer, err error) { _, _ = fmt.Fprintln(w, "midwatch:", prose.Plain(err.Error())) }
 
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {

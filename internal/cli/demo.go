@@ -10,7 +10,7 @@ import (
 	"midwatch/internal/demo"
 	"midwatch/internal/demo/audit"
 	"midwatch/internal/demo/fault"
-	"midwatch/internal/report"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
 )
 
@@ -53,7 +53,7 @@ func demoCommand() *cobra.Command {
 			if err := which.Export(export); err != nil {
 				return err
 			}
-			_, err := fmt.Fprintf(cmd.ErrOrStderr(), "Wrote the demo's suite to %s. Try `midwatch run` there.\n", report.Plain(export))
+			_, err := fmt.Fprintf(cmd.ErrOrStderr(), "Wrote the demo's suite to %s. Try `midwatch run` there.\n", prose.Plain(export))
 			return err
 		},
 	}

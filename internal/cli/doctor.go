@@ -17,9 +17,9 @@ import (
 	"midwatch/internal/device"
 	"midwatch/internal/doctor"
 	"midwatch/internal/fleet"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
-	"midwatch/internal/verdict"
 )
 
 type doctorFlags struct {
@@ -81,7 +81,7 @@ func (f *doctorFlags) doctor(cmd *cobra.Command, args []string) error {
 		text = cmd.ErrOrStderr()
 	}
 	doc := doctorJSON{Version: version(), Host: runtime.GOOS + "/" + runtime.GOARCH, Suite: mask(s.Name), Platform: platform.Name}
-	_, _ = fmt.Fprintln(text, report.Plain(fmt.Sprintf("midwatch %s on %s: suite %s, platform %s\n", doc.Version, doc.Host, doc.Suite, doc.Platform)))
+	_, _ = fmt.Fprintln(text, prose.Plain(fmt.Sprintf("midwatch %s on %s: suite %s, platform %s\n", doc.Version, doc.Host, doc.Suite, doc.Platform)))
 	// The same key lets the next doctor clear up after one that was killed.
 	order.Key = filepath.Join(f.data, strings.TrimSuffix("doctor-"+platform.Name+"-"+f.device, "-"))
 	doc.Overhead = examine(ctx, order, f.data, f.pairs, func(found ...device.Finding) {
@@ -97,8 +97,8 @@ func (f *doctorFlags) doctor(cmd *cobra.Command, args []string) error {
 		return statusInconclusive
 	}
 	count := func(g device.Grade) int { return len(doc.Findings.Graded(g)) }
-	_, _ = fmt.Fprintf(text, "\n%s, %s, %d not checked.\n", verdict.Count(count(device.Fault), "fault", "faults"),
-		verdict.Count(count(device.Warning), "warning", "warnings"), count(device.Unchecked))
+	_, _ = fmt.Fprintf(text, "\n%s, %s, %d not checked.\n", prose.Count(count(device.Fault), "fault", "faults"),
+		prose.Count(count(device.Warning), "warning", "warnings"), count(device.Unchecked))
 	if doc.OK = count(device.Fault) == 0; f.json {
 		err = report.WriteJSON(cmd.OutOrStdout(), doc)
 	}
@@ -146,7 +146,7 @@ func examine(ctx context.Context, order rig.Order, data string, pairs int, tell 
 // printFinding prints a row, wrapped on a terminal, with the remedy beneath.
 func printFinding(w io.Writer, f device.Finding) {
 	head := fmt.Sprintf("%-12s %-15s ", f.Grade, f.Name)
-	text := report.Plain(strings.TrimSpace(f.Seen + "\n" + f.Remedy))
+	text := prose.Plain(strings.TrimSpace(f.Seen + "\n" + f.Remedy))
 	if file, ok := w.(*os.File); ok {
 		if width, _, _ := term.GetSize(int(file.Fd())); width > 2*len(head) {
 			text = ansi.Wrap(text, width-len(head), "")

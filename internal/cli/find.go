@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/fleet"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/suite"
 	"midwatch/internal/vision"
@@ -48,7 +49,7 @@ func findCommand() *cobra.Command {
 			case f.json:
 				err = report.WriteJSON(cmd.OutOrStdout(), result)
 			default:
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s (%.1f ms)\n", map[bool]string{true: "Found", false: "Not found"}[result.Found], report.Plain(result.Detail), result.SearchMS)
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s (%.1f ms)\n", map[bool]string{true: "Found", false: "Not found"}[result.Found], prose.Plain(result.Detail), result.SearchMS)
 			}
 			if err == nil && !result.Found {
 				return statusFailed

@@ -7,8 +7,8 @@ import (
 	"text/tabwriter"
 
 	"midwatch/internal/forecast"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
-	"midwatch/internal/verdict"
 )
 
 func showBacktest(w io.Writer, history []forecast.Run, asJSON bool) error {
@@ -22,7 +22,7 @@ func showBacktest(w io.Writer, history []forecast.Run, asJSON bool) error {
 	var text strings.Builder
 	say := func(format string, values ...any) { fmt.Fprintf(&text, format+"\n", values...) }
 	score := func(name string, s forecast.Score) {
-		say("%s\t%d\t%.1f%%\t%.1f%%\t%.2f", cell(name), s.Runs, 100*s.Error, 100*s.Coverage, s.Bound)
+		say("%s\t%d\t%.1f%%\t%.1f%%\t%.2f", prose.OneLine(name), s.Runs, 100*s.Error, 100*s.Coverage, s.Bound)
 	}
 	const columns = "Runs\tMedian error\tWithin the bound\tBound / actual"
 	say("%d of %d runs, each forecast from earlier ones only.\n\nModel\t%s", b.Model.Runs, b.Runs, columns)
@@ -33,7 +33,7 @@ func showBacktest(w io.Writer, history []forecast.Run, asJSON bool) error {
 	for _, p := range b.Periods {
 		score(p.From+" to "+p.To, p.Score)
 	}
-	say("\n%s, %s.", verdict.Count(b.Alarms.Overruns, "overrun", "overruns"), verdict.Count(b.Alarms.False, "false alarm", "false alarms"))
+	say("\n%s, %s.", prose.Count(b.Alarms.Overruns, "overrun", "overruns"), prose.Count(b.Alarms.False, "false alarm", "false alarms"))
 	if b.Alarms.Overruns > 0 {
 		say("At the median, an overrun showed %.0f%% of the way through, and the late part ended at %.0f%%.", 100*b.Alarms.At, 100*b.Alarms.AtPartEnd)
 	}
@@ -42,7 +42,7 @@ func showBacktest(w io.Writer, history []forecast.Run, asJSON bool) error {
 			say("\n%s\tIn a cycle\tShare", title)
 		}
 		for _, c := range list {
-			say("%s\t%v\t%.0f%%", cell(c.Name), forecast.Length(c.Seconds), 100*c.Share)
+			say("%s\t%v\t%.0f%%", prose.OneLine(c.Name), forecast.Length(c.Seconds), 100*c.Share)
 		}
 	}
 	costs("Costliest parts", b.Parts)
@@ -53,6 +53,3 @@ func showBacktest(w io.Writer, history []forecast.Run, asJSON bool) error {
 	}
 	return table.Flush()
 }
-
-// cell keeps a user's text within one cell of a table.
-func cell(text string) string { return strings.Join(strings.Fields(report.Plain(text)), " ") }

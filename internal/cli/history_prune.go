@@ -12,9 +12,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
-	"midwatch/internal/verdict"
 )
 
 // pruneTime is ample for a year's files on a slow disk.
@@ -93,7 +93,7 @@ func (f *pruneFlags) prune(cmd *cobra.Command, args []string) error {
 	if f.json {
 		err = report.WriteJSON(cmd.OutOrStdout(), done)
 	} else {
-		_, err = io.WriteString(cmd.OutOrStdout(), report.Plain(done.text()))
+		_, err = io.WriteString(cmd.OutOrStdout(), prose.Plain(done.text()))
 	}
 	if failed != nil {
 		complain(cmd.ErrOrStderr(), failed)
@@ -108,7 +108,7 @@ func (done pruning) text() (text string) {
 		if run.Spared != "" {
 			text += fmt.Sprintf("%s  left alone: %s\n", run.Run, run.Spared)
 		} else {
-			text += fmt.Sprintf("%s  %s, %s\n", run.Run, verdict.Count(run.Files, "file", "files"), size(run.Bytes))
+			text += fmt.Sprintf("%s  %s, %s\n", run.Run, prose.Count(run.Files, "file", "files"), size(run.Bytes))
 		}
 	}
 	if done.DryRun {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/sheet"
 )
@@ -76,7 +77,7 @@ func tellImport(w io.Writer, c sheet.Changes) {
 
 func tellPlainly(w io.Writer, lines []string) {
 	for _, line := range lines {
-		_, _ = fmt.Fprintln(w, report.Plain(line))
+		_, _ = fmt.Fprintln(w, prose.Plain(line))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/gamelog"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/starter"
 	"midwatch/internal/suite"
@@ -136,9 +137,9 @@ func newInitJSON(req starter.Request, res starter.Result) initJSON {
 	if strings.HasPrefix(dir, "-") {
 		dir = "./" + dir
 	}
-	doc.Next = "midwatch studio " + report.ShellWord(dir)
+	doc.Next = "midwatch studio " + prose.ShellWord(dir)
 	if req.Device != "" {
-		doc.Next += " --device " + report.ShellWord(req.Device)
+		doc.Next += " --device " + prose.ShellWord(req.Device)
 	}
 	return doc
 }

@@ -17,7 +17,7 @@ import (
 
 	"midwatch/internal/device/android"
 	"midwatch/internal/fleet"
-	"midwatch/internal/report"
+	"midwatch/internal/prose"
 	"midwatch/internal/starter"
 )
 
@@ -66,7 +66,7 @@ func (f *initFlags) chooseGame(cmd *cobra.Command) error {
 	}
 	example := "NAME"
 	if len(phones) > 0 {
-		example = report.ShellWord(phones[0].Front) + " --device " + report.ShellWord(phones[0].Serial)
+		example = prose.ShellWord(phones[0].Front) + " --device " + prose.ShellWord(phones[0].Serial)
 	}
 	return fmt.Errorf("name the game: --command './game -windowed' for one on this host, or --package %s for one on a phone", example)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/lab"
-	"midwatch/internal/report"
+	"midwatch/internal/prose"
 )
 
 func labDropCommand() *cobra.Command {
@@ -36,7 +36,7 @@ func labDropCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("cannot drop run %q: %w; try again", args[0], err)
 			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), report.Plain(fmt.Sprintf("Dropped run %s of %s.", order.Run, order.Suite)))
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), prose.Plain(fmt.Sprintf("Dropped run %s of %s.", order.Run, order.Suite)))
 			return err
 		},
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/lab"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 )
 
@@ -68,9 +69,9 @@ func writeLabDevices(w io.Writer, workers []lab.WorkerStatus) {
 			}
 			rows = append(rows, []string{worker.Name, d.Name, battery, work, labelText(d.Labels)})
 			for _, run := range slices.Sorted(maps.Keys(d.Aside)) {
-				reasons = append(reasons, oneLine(fmt.Sprintf("%s %s is set aside from %s:", worker.Name, d.Name, run)))
+				reasons = append(reasons, prose.OneLine(fmt.Sprintf("%s %s is set aside from %s:", worker.Name, d.Name, run)))
 				for line := range strings.Lines(d.Aside[run]) {
-					reasons = append(reasons, "  "+oneLine(line))
+					reasons = append(reasons, "  "+prose.OneLine(line))
 				}
 			}
 		}
@@ -112,7 +113,7 @@ func writeLabRuns(w io.Writer, runs []lab.RunStatus) {
 	writeLabTable(w, rows)
 	for _, r := range runs {
 		if r.Over {
-			_, _ = fmt.Fprintln(w, report.Plain(fmt.Sprintf("%s hands out no more; collect it where it was sent, with `midwatch run SUITE --attach %[1]s`, or `midwatch lab drop` it.", r.Run)))
+			_, _ = fmt.Fprintln(w, prose.Plain(fmt.Sprintf("%s hands out no more; collect it where it was sent, with `midwatch run SUITE --attach %[1]s`, or `midwatch lab drop` it.", r.Run)))
 		}
 	}
 }
@@ -125,14 +126,11 @@ func labelText(labels lab.Labels) string {
 	return strings.Join(pairs, " ")
 }
 
-// oneLine makes plain text of what another host wrote.
-func oneLine(text string) string { return strings.Join(strings.Fields(report.Plain(text)), " ") }
-
 func writeLabTable(w io.Writer, rows [][]string) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = oneLine(cell)
+			row[i] = prose.OneLine(cell)
 		}
 		_, _ = fmt.Fprintln(table, strings.TrimRight(strings.Join(row, "\t"), " "))
 	}

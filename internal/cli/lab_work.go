@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"midwatch/internal/lab/worker"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
-	"midwatch/internal/report"
 )
 
 type workFlags struct {
@@ -44,7 +44,7 @@ func labWorkCommand() *cobra.Command {
 			c.Say = func(line string) {
 				printing.Lock()
 				defer printing.Unlock()
-				_, _ = fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.TimeOnly), report.Plain(line))
+				_, _ = fmt.Fprintln(cmd.ErrOrStderr(), time.Now().Format(time.TimeOnly), prose.Plain(line))
 			}
 			c.Warn = func(err error) { c.Say("midwatch: " + err.Error()) }
 			return worker.Run(cmd.Context(), c)

@@ -15,6 +15,7 @@ import (
 	"midwatch/internal/fleet"
 	"midwatch/internal/notify"
 	"midwatch/internal/outlook"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
@@ -111,7 +112,7 @@ func (n *night) run(ctx context.Context) (err error) {
 
 // cannotBegin tells of an error that costs the whole night, and returns it.
 func (n *night) cannotBegin(err error) error {
-	n.notifier.Send(notify.Message{Kind: notify.Danger, Text: "The run of " + n.config.Suite.Name + " could not begin: " + report.Plain(err.Error())})
+	n.notifier.Send(notify.Message{Kind: notify.Danger, Text: "The run of " + n.config.Suite.Name + " could not begin: " + prose.Plain(err.Error())})
 	return err
 }
 

@@ -16,9 +16,9 @@ import (
 	"midwatch/internal/lab/client"
 	"midwatch/internal/lab/parcel"
 	"midwatch/internal/notify"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
-	"midwatch/internal/verdict"
 )
 
 // sendTime is enough for the largest parcel over a link of 10 Mbit/s.
@@ -146,7 +146,7 @@ func (n *labNight) send(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	n.progress.Say(fmt.Sprintf("Sent what the hub lacked: %d of %s, %.1f MB.", sent.Files, verdict.Count(sent.Of, "file", "files"), float64(sent.Bytes)/1e6))
+	n.progress.Say(fmt.Sprintf("Sent what the hub lacked: %d of %s, %.1f MB.", sent.Files, prose.Count(sent.Of, "file", "files"), float64(sent.Bytes)/1e6))
 	if len(s.Unset) > 0 {
 		n.progress.Say("The workers must have these variables: " + strings.Join(s.Unset, ", ") + ".")
 	}
@@ -177,9 +177,9 @@ func (n *labNight) attachCommand() []string {
 func (n *labNight) attachLine() string {
 	words := n.attachCommand()
 	for i, word := range words {
-		words[i] = report.ShellWord(word)
+		words[i] = prose.ShellWord(word)
 	}
-	return report.Plain(strings.Join(words, " "))
+	return prose.Plain(strings.Join(words, " "))
 }
 
 // leave tells how to come back to a run that goes on alone.

@@ -20,6 +20,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
 	"midwatch/internal/fleet"
+	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/rig"
 	"midwatch/internal/runner"
@@ -186,7 +187,7 @@ func newTreeJSON(tree device.Layout, filter string, mask func(string) string) tr
 func (doc treeJSON) print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	flat := strings.NewReplacer("\n", " ", "\t", " ")
-	cell := func(text string) string { return report.Plain(flat.Replace(text)) }
+	cell := func(text string) string { return prose.Plain(flat.Replace(text)) }
 	_, _ = fmt.Fprintln(table, "PATH\tKIND\tRECTANGLE\tREACH\tTEXT")
 	for _, row := range doc.Widgets {
 		reach, text, r := string(row.Reach), "", row.Rect

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // bridge tries the platform's bridge, if it has one.
@@ -23,7 +23,7 @@ func (t *trial) bridge(ctx context.Context) {
 	took := time.Since(asked)
 	if err == nil {
 		if layout, err = t.Rig.Locator.Tree(ctx); errors.Is(err, errors.ErrUnsupported) {
-			t.ok(name, "it answers a query in %v, and lists no tree", verdict.Brief(took))
+			t.ok(name, "it answers a query in %v, and lists no tree", prose.Brief(took))
 			return
 		}
 	}
@@ -33,8 +33,8 @@ func (t *trial) bridge(ctx context.Context) {
 	case err != nil:
 		t.add(name, device.Fault, err.Error(), "Look in the game's log for an error from its bridge.")
 	case took > t.Suite.Limits.React/2:
-		t.add(name, device.Warning, "a query takes "+verdict.Brief(took).String(), "Raise limits.react, or use a faster link.")
+		t.add(name, device.Warning, "a query takes "+prose.Brief(took).String(), "Raise limits.react, or use a faster link.")
 	default:
-		t.ok(name, "%s; a query takes %v", verdict.Count(len(widgets), "widget", "widgets"), verdict.Brief(took))
+		t.ok(name, "%s; a query takes %v", prose.Count(len(widgets), "widget", "widgets"), prose.Brief(took))
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/gamelog"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
-	"midwatch/internal/verdict"
 )
 
 const (
@@ -43,7 +43,7 @@ func (t *trial) logs(live, all hearing) {
 	t.pattern("log.state", t.Suite.Log.State, all.state, all)
 }
 
-func lines(n int) string { return verdict.Count(n, "line", "lines") }
+func lines(n int) string { return prose.Count(n, "line", "lines") }
 
 func (t *trial) log(name string, live, all int, unreadable string) {
 	unbuffer, late := t.Suite.Log.Format.Unbuffer(), all-live

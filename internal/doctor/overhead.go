@@ -9,7 +9,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
-	"midwatch/internal/player"
+	"midwatch/internal/pause"
 )
 
 // period is about as many frames as any device remembers.
@@ -44,7 +44,7 @@ func (t *trial) compare(ctx context.Context) {
 					return
 				}
 				looks, watching = looks+n, watching+time.Since(start)
-			} else if player.Pause(ctx, start.Add(period)) != nil {
+			} else if pause.Until(ctx, start.Add(period)) != nil {
 				return
 			}
 			percent, err := work()

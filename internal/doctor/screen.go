@@ -11,9 +11,10 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/player"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
-	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
 )
 
@@ -99,7 +100,7 @@ func (t *trial) firstScreen(ctx context.Context, launched time.Time) {
 	case err != nil:
 		t.add(name, device.Fault, err.Error(), "`midwatch run --case ID` keeps a picture of the screen, to try with `midwatch find`."+t.impatience(launched))
 	default:
-		t.ok(name, "%s was found at %v, %v after the launch", target.Name, seen.Box.Min, verdict.Brief(time.Since(launched)))
+		t.ok(name, "%s was found at %v, %v after the launch", target.Name, seen.Box.Min, prose.Brief(time.Since(launched)))
 	}
 }
 
@@ -115,7 +116,7 @@ func (t *trial) idle(ctx context.Context) {
 			return
 		}
 		rest = max(rest, time.Since(event.Later(start, t.player.Stillness().Since)))
-		_ = player.Pause(ctx, time.Now().Add(100*time.Millisecond)) // the next glance tells
+		_ = pause.For(ctx, 100*time.Millisecond) // the next glance tells
 	}
 	// One that came to rest early on was only arriving.
 	moves := rest < stall && t.player.Stillness().Since.After(start.Add(span/3))

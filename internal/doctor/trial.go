@@ -12,8 +12,8 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
 	"midwatch/internal/player"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
-	"midwatch/internal/verdict"
 )
 
 const (
@@ -99,7 +99,7 @@ func (t *trial) hook(ctx context.Context, hook suite.Hook) bool {
 		t.add(string(hook), device.Fault, err.Error(), "Run the hook by hand, in the suite's folder."+t.impatience(start))
 		return false
 	}
-	t.ok(string(hook), "ran in %v", verdict.Brief(time.Since(start)))
+	t.ok(string(hook), "ran in %v", prose.Brief(time.Since(start)))
 	return true
 }
 
@@ -107,7 +107,7 @@ func (t *trial) play(ctx context.Context) {
 	alive, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	t.heard = newListener(func(l event.Line) { end(fmt.Errorf("the game logged the fatal line %.200q", l.Shown)) })
-	t.feed = gamelog.Follow(t.Suite.Log, t.Suite.Secrets.Mask, t.heard, t.Rig.Logs...)
+	t.feed = gamelog.Follow(t.Suite.LogOn(t.Platform.Name), t.Suite.Secrets.Mask, t.heard, t.Rig.Logs...)
 	defer t.feed.Close()
 
 	start := time.Now()
@@ -123,7 +123,7 @@ func (t *trial) play(ctx context.Context) {
 		t.add("picture and logs", device.Unchecked, "the game did not start", "")
 		return
 	}
-	t.ok("launch", "ready for input in %v", verdict.Brief(time.Since(start)))
+	t.ok("launch", "ready for input in %v", prose.Brief(time.Since(start)))
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/runner"
-	"midwatch/internal/verdict"
 )
 
 // spareHeap is how far, in percent, the heap may grow between collections. It is
@@ -103,7 +103,7 @@ func (v *voyage) undone(ctx context.Context, cuts []string) string {
 	case len(short) == 0:
 		return ""
 	case v.Start.Plan.Sharing != event.SplitCycles:
-		return fmt.Sprintf("%s did not play to the end: %s", verdict.Count(len(short), "device", "devices"), strings.Join(short, ", "))
+		return fmt.Sprintf("%s did not play to the end: %s", prose.Count(len(short), "device", "devices"), strings.Join(short, ", "))
 	case len(short) == len(cuts) && v.dealer.unstarted():
 		return "no device was left to play its cycles"
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -148,10 +149,7 @@ func (l *FileLog) Read(ctx context.Context, deliver func(device.Chunk)) error {
 // Wait implements [device.Log]. It polls, because notifications are not sent
 // for shared folders or mapped files, and on Windows lag behind the writes.
 func (l *FileLog) Wait(ctx context.Context) {
-	select {
-	case <-time.After(l.Resolution()):
-	case <-ctx.Done():
-	}
+	_ = pause.For(ctx, l.Resolution()) // the caller sees the context end
 }
 
 // Resolution implements [device.Polled].

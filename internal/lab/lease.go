@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"midwatch/internal/pause"
 )
 
 const (
@@ -32,7 +34,7 @@ func (q *Queue) hold(l Lease) Lease {
 	q.conn.beats.Store(l.Receipt, func() { cancel(); q.held.Delete(l.Cycle) })
 	go func() {
 		defer q.conn.beats.Delete(l.Receipt)
-		for pause(ctx, max(q.order.Lease/5, 100*time.Millisecond)) == nil && !q.conn.nc.IsClosed() {
+		for pause.For(ctx, max(q.order.Lease/5, 100*time.Millisecond)) == nil && !q.conn.nc.IsClosed() {
 			_ = q.conn.nc.Publish(l.Receipt, []byte("+WPI")) // "in progress"; the next may get through
 		}
 	}()

@@ -14,6 +14,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"midwatch/internal/pause"
 )
 
 const (
@@ -154,7 +156,7 @@ func (q *Queue) Take(ctx context.Context) (Lease, error) {
 		case err != nil && q.order.late():
 			return Lease{}, ErrNoMore
 		case err != nil:
-			_ = pause(ctx, retryTime)
+			_ = pause.For(ctx, retryTime)
 		case l.Cycle > 0:
 			return q.hold(l), nil
 		}
@@ -272,5 +274,5 @@ func (q *Queue) decline(ctx context.Context, l Lease) error {
 			return err
 		}
 	}
-	return pause(ctx, pullTime)
+	return pause.For(ctx, pullTime)
 }

@@ -8,18 +8,18 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/forecast"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // Line words the forecast of a plan that starts now.
 func Line(f forecast.Forecast, plan event.Plan, now time.Time) string {
 	what, n := "a cycle", 1.0
 	if plan.Cycles > 1 && plan.Until.IsZero() {
-		what, n = "for "+verdict.Count(plan.Cycles, "cycle", "cycles"), float64(plan.Cycles)
+		what, n = "for "+prose.Count(plan.Cycles, "cycle", "cycles"), float64(plan.Cycles)
 	}
 	line := fmt.Sprintf("Forecast: about %s %s, and at most %s (95%% bound)", forecast.Length(n*f.Seconds), what, forecast.Length(n*f.Upper))
 	if !plan.Until.IsZero() && f.Seconds > 0 {
-		line += fmt.Sprintf("; %s can begin before %s, or %d at the bound", verdict.Count(CyclesThatFit(f.Seconds, plan, now), "cycle", "cycles"),
+		line += fmt.Sprintf("; %s can begin before %s, or %d at the bound", prose.Count(CyclesThatFit(f.Seconds, plan, now), "cycle", "cycles"),
 			plan.Until.Local().Format("15:04"), CyclesThatFit(f.Upper, plan, now))
 	}
 	return line + ". Basis: " + strings.TrimSuffix(f.Basis, ".") + "."

@@ -8,6 +8,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
@@ -56,7 +57,7 @@ func (p *Player) Aim(ctx context.Context, in device.Input) error {
 	} else {
 		h.before.Set(p.sight.tiles())
 	}
-	if err := Pause(ctx, h.free); err != nil || h.pointer == nil {
+	if err := pause.Until(ctx, h.free); err != nil || h.pointer == nil {
 		return err
 	}
 	var at image.Point
@@ -75,7 +76,7 @@ func (p *Player) Aim(ctx context.Context, in device.Input) error {
 			return err
 		}
 	}
-	return Pause(ctx, h.noticed)
+	return pause.Until(ctx, h.noticed)
 }
 
 func (p *Player) hover(ctx context.Context, at image.Point) error {

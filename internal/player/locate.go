@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 	"midwatch/internal/vision"
@@ -68,7 +69,7 @@ func (p *Player) Locate(ctx context.Context, t *suite.Target, within time.Durati
 				p.anticipate(ctx, t, p.aim(t, m))
 			}
 			if p.hand.pointer == nil || m.named() {
-				_ = Pause(ctx, rest.since.Add(rest.need)) // the watch tells if the context has ended
+				_ = pause.Until(ctx, rest.since.Add(rest.need)) // the watch tells if the context has ended
 			}
 		}
 	}
@@ -175,7 +176,7 @@ func (p *Player) notFound(ctx context.Context, t *suite.Target, m match, limit t
 	case m.Refusal == vision.WrongColour:
 		advice = "If it is only selected or highlighted, add a crop of that look to its list of images."
 	case m.Veiled():
-		advice = "Something covers it or it is disabled: the case needs a step that gets the game ready, not a new image."
+		advice = "Something covers it or it is disabled: the case needs a step that gets the game ready. Crop it again only if this device's whole picture is darker."
 	case t.Widget != "" && p.chart.locator != nil && !p.chart.refuses():
 		advice = p.namesakes(ctx, t.Widget)
 	}

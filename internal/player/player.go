@@ -5,7 +5,6 @@ package player
 
 import (
 	"cmp"
-	"context"
 	"hash/maphash"
 	"image"
 	"time"
@@ -88,15 +87,4 @@ func (p *Player) Shift(from, by image.Point) image.Point {
 func (p *Player) inFrame(at image.Point) image.Point {
 	size := p.sight.frame.Rect.Size()
 	return image.Pt(max(0, min(at.X, size.X-1)), max(0, min(at.Y, size.Y-1)))
-}
-
-// Pause waits until the given time, or returns why the context ended first.
-func Pause(ctx context.Context, until time.Time) error {
-	timer := time.NewTimer(time.Until(until))
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
 }

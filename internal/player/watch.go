@@ -8,6 +8,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/verdict"
 )
 
@@ -95,7 +96,7 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 		} else if acted {
 			start = time.Now()
 		}
-		if err := Pause(ctx, event.Earlier(began.Add(pace), until)); err != nil {
+		if err := pause.Until(ctx, event.Earlier(began.Add(pace), until)); err != nil {
 			return false, err
 		}
 	}
@@ -130,7 +131,7 @@ func (p *Player) Idle(ctx context.Context, until time.Time) error {
 	if p.hand.pointer == nil {
 		prompt = max(prompt, p.limits.React/6) // on a phone, a picture costs more than the step
 	}
-	err := Pause(ctx, time.Now().Add(prompt))
+	err := pause.For(ctx, prompt)
 	if err == nil {
 		pace := min(idleLook, p.limits.React/6)
 		_, err = p.watch(ctx, until.Add(time.Hour), func() (bool, time.Duration) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 type bridgeJSON struct {
@@ -30,6 +30,6 @@ func bridgeShare(run event.Run) string {
 	if sum.Calls == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s to the bridge took %v, %.1f%% of the run.", verdict.Count(sum.Calls, "round trip", "round trips"),
-		verdict.Brief(sum.Took), 100*float64(sum.Took)/float64(max(sum.Took, length(run), 1)))
+	return fmt.Sprintf("%s to the bridge took %v, %.1f%% of the run.", prose.Count(sum.Calls, "round trip", "round trips"),
+		prose.Brief(sum.Took), 100*float64(sum.Took)/float64(max(sum.Took, length(run), 1)))
 }

@@ -2,7 +2,7 @@ package report
 
 import (
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // calibration says whether the run's suite had converged. It is empty if the record does not tell.
@@ -16,7 +16,7 @@ func calibration(run event.Run) string {
 	}
 	outside := ""
 	if len(s.Outside) > 0 {
-		outside = "; outside it: " + some(s.Outside)
+		outside = "; outside it: " + prose.Some(s.Outside)
 	}
 	switch s.State {
 	case event.Converged:
@@ -24,7 +24,7 @@ func calibration(run event.Run) string {
 	case event.ChangedSince:
 		what := "the suite has changed since"
 		if len(s.Changed) > 0 {
-			what = verdict.Count(len(s.Changed), "case has", "cases have") + " changed since: " + some(s.Changed)
+			what = prose.Count(len(s.Changed), "case has", "cases have") + " changed since: " + prose.Some(s.Changed)
 		}
 		return "the suite converged in run " + s.Run + ", but " + what + outside
 	case event.Unconverged:

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // A deviceState is how a device's share of a run ended.
@@ -128,14 +128,14 @@ func namesOf(devices []*device) deviceNames {
 }
 
 func (n deviceNames) one(key string) string     { return cmp.Or(n[key], key) }
-func (n deviceNames) some(keys []string) string { return some(each(keys, n.one)) }
+func (n deviceNames) some(keys []string) string { return prose.Some(each(keys, n.one)) }
 
 // runsOn names a run's device, or counts its devices.
 func runsOn(run event.Run) string {
 	if !run.Shared() {
 		return deviceLabel(run.RunStarted)
 	}
-	return verdict.Count(len(devicesOf(run)), "device", "devices")
+	return prose.Count(len(devicesOf(run)), "device", "devices")
 }
 
 // ofCycles is as in "3 of 300 cycles". The parts of a split cycle are no repetitions.
@@ -143,7 +143,7 @@ func ofCycles(run event.Run, n int) string {
 	if run.Plan.Sharing == event.SplitChains {
 		return fmt.Sprintf("%d of 1 cycle", min(n, 1))
 	}
-	return fmt.Sprintf("%d of %s", n, verdict.Count(len(run.Cycles), "cycle", "cycles"))
+	return fmt.Sprintf("%d of %s", n, prose.Count(len(run.Cycles), "cycle", "cycles"))
 }
 
 // onDevice is as in " on pixel", and empty in a run on one device.
@@ -151,7 +151,7 @@ func onDevice(key string) string {
 	if key == "" {
 		return ""
 	}
-	return " on " + Plain(key)
+	return " on " + prose.Plain(key)
 }
 
 // laneOf is the lane that has the key, or else the run itself.
@@ -176,9 +176,9 @@ func noteSentence(n event.Note) string {
 		text += " (" + about + ")"
 	}
 	if n.Detail != "" {
-		text += ": " + clipped(n.Detail, longestText)
+		text += ": " + prose.Clip(n.Detail, longestText)
 	}
-	return event.Sentence(text)
+	return prose.Sentence(text)
 }
 
 // failsOf lists a cycle's FAILs.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // missingCycles is as in "2 cycles with no attempt that counts: 4, 7", or empty.
@@ -18,7 +18,7 @@ func missingCycles(run event.Run) string {
 		return ""
 	}
 	first = first[:min(len(first), most)]
-	text := verdict.Count(count, "cycle", "cycles") + " with no attempt that counts: " + strings.Join(each(first, strconv.Itoa), ", ")
+	text := prose.Count(count, "cycle", "cycles") + " with no attempt that counts: " + strings.Join(each(first, strconv.Itoa), ", ")
 	if count > len(first) {
 		text += fmt.Sprintf(" and %d more", count-len(first))
 	}
@@ -49,7 +49,7 @@ func deviceGaps(run event.Run) (out []string) {
 		}
 		ran++
 		if never := judgedElsewhere(run, table, d.Key); len(never) > 0 && run.Plan.Sharing != event.SplitChains {
-			add(d, verdict.Count(len(never), "case", "cases")+" that only other devices judged ("+some(never)+")")
+			add(d, prose.Count(len(never), "case", "cases")+" that only other devices judged ("+prose.Some(never)+")")
 		}
 		for _, gap := range missedVitals(d.Lane) {
 			add(d, gap)
@@ -92,7 +92,7 @@ func attachCommand(run event.Run) string {
 	if len(words) == 0 {
 		words = []string{"midwatch", "run", "SUITE"}
 	}
-	return strings.Join(each(append(slices.Clone(words), "--attach", run.ID), ShellWord), " ")
+	return prose.ShellLine(append(slices.Clone(words), "--attach", run.ID)...)
 }
 
 // judgedElsewhere lists the cases that some device judged, but not this one.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // Sentence tells how the device fared.
 func (d *device) Sentence() string {
-	text := fmt.Sprintf("%s: %s, %s", d.Name(), d.Standing(), verdict.Count(d.Counted, "cycle", "cycles"))
+	text := fmt.Sprintf("%s: %s, %s", d.Name(), d.Standing(), prose.Count(d.Counted, "cycle", "cycles"))
 	if d.Uncounted > 0 {
 		text += fmt.Sprintf(" and %d uncounted", d.Uncounted)
 	}
@@ -33,7 +33,7 @@ func (c console) devices(run event.Run, dir string) {
 	for _, cycle := range run.Uncounted {
 		for _, r := range failsOf(cycle) {
 			if failed++; failed <= mostGroups {
-				c.print(fmt.Sprintf("%s  %s  %s, in an uncounted attempt at cycle %d%s\n", c.label(event.Fail), Plain(r.Case), Plain(string(r.Reason)), cycle.N, onDevice(cycle.Device)))
+				c.print(fmt.Sprintf("%s  %s  %s, in an uncounted attempt at cycle %d%s\n", c.label(event.Fail), prose.Plain(r.Case), prose.Plain(string(r.Reason)), cycle.N, onDevice(cycle.Device)))
 				c.paragraph(10, r.Detail)
 				c.lastPicture(dir, r.Pictures...)
 			}
@@ -42,12 +42,12 @@ func (c console) devices(run event.Run, dir string) {
 	more(c.label(event.Fail), failed-mostGroups)
 	notes, label := capAt(run.Notes, mostGroups), c.paint(event.Skip, "NOTE    ")
 	for _, n := range notes.Shown {
-		c.print(label + "  " + Plain(noteSentence(n)) + "\n")
+		c.print(label + "  " + prose.Plain(noteSentence(n)) + "\n")
 	}
 	more(label, notes.More)
 	devices := capAt(troubledFirst(devicesOf(run)), mostGroups)
 	for _, d := range devices.Shown {
-		c.print("DEVICE    " + Plain(d.Sentence()) + "\n")
+		c.print("DEVICE    " + prose.Plain(d.Sentence()) + "\n")
 	}
 	more("DEVICE  ", devices.More)
 	c.print("\n")

@@ -3,13 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog/tally"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // gist is the part of a detail that names its cause: what happened, and the line
@@ -87,7 +86,7 @@ func (f *finding) Frequency(run event.Run) string {
 		parts = append(parts, ofCycles(run, f.counted))
 	}
 	if f.uncounted > 0 {
-		parts = append(parts, verdict.Count(f.uncounted, "uncounted attempt", "uncounted attempts"))
+		parts = append(parts, prose.Count(f.uncounted, "uncounted attempt", "uncounted attempts"))
 	}
 	return strings.TrimSuffix(strings.Join(parts, " and ")+", "+f.Spread, ", ")
 }
@@ -102,7 +101,7 @@ func (f *finding) Newness(past event.Past) string {
 	case f.Since == nil:
 		return ""
 	case f.NewCases > 0:
-		return fmt.Sprintf("Seen since %s, new in %s", originName(*f.Since), verdict.Count(f.NewCases, "case", "cases"))
+		return fmt.Sprintf("Seen since %s, new in %s", originName(*f.Since), prose.Count(f.NewCases, "case", "cases"))
 	}
 	return "Seen since " + originName(*f.Since)
 }
@@ -123,7 +122,7 @@ func (f *finding) Rerun(run event.Run) string {
 	if len(words) > 0 && f.First.Case != "" {
 		words = slices.Concat(words, []string{"--case", f.First.Case})
 	}
-	return strings.Join(each(words, ShellWord), " ")
+	return prose.ShellLine(words...)
 }
 
 // rerunOn narrows a command to one device. A lab chooses its own.
@@ -139,16 +138,6 @@ func rerunOn(command []string, device string) (words []string) {
 	return append(words, "--device", device)
 }
 
-var bareWord = regexp.MustCompile(`^[\w./:=+-]+$`)
-
-// ShellWord quotes for a POSIX shell. PowerShell reads it alike, unless the word holds a quote.
-func ShellWord(word string) string {
-	if bareWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(Plain(word), "'", `'\''`) + "'"
-}
-
 // LogSlice is the last lines before its first result, if they were kept.
 func (f *finding) LogSlice() []string {
 	const mostLines, longest = 30, 300
@@ -156,18 +145,18 @@ func (f *finding) LogSlice() []string {
 		return nil
 	}
 	log := f.First.Trace.Log
-	return each(log[max(0, len(log)-mostLines):], func(line string) string { return clipped(line, longest) })
+	return each(log[max(0, len(log)-mostLines):], func(line string) string { return prose.Clip(line, longest) })
 }
 
 // BugText is plain text to paste into a bug tracker.
 func (f *finding) BugText(run event.Run) string {
 	var out strings.Builder
-	out.WriteString(f.Title() + "\n\n" + clipped(f.First.Detail, longestText) + "\n\n")
+	out.WriteString(f.Title() + "\n\n" + prose.Clip(f.First.Detail, longestText) + "\n\n")
 	steps := each(f.First.Steps, func(s event.Step) string { return s.Verb + " (" + s.Place + ")" })
 	for _, field := range [][2]string{
-		{"Cases", some(f.CaseIDs())}, {"Frequency", fmt.Sprintf("%s, first in cycle %d%s", f.Frequency(run), f.Cycles[0], onDevice(f.Device))},
+		{"Cases", prose.Some(f.CaseIDs())}, {"Frequency", fmt.Sprintf("%s, first in cycle %d%s", f.Frequency(run), f.Cycles[0], onDevice(f.Device))},
 		{"Build", run.Build}, {"History", f.Newness(run.Past)}, {"Platform", run.Platform}, {"Device", deviceLabel(laneOf(run, f.Device).RunStarted)},
-		{"Suite", run.Suite}, {"Run", run.ID}, {"Steps", some(steps)}, {"Rerun", f.Rerun(run)},
+		{"Suite", run.Suite}, {"Run", run.ID}, {"Steps", prose.Some(steps)}, {"Rerun", f.Rerun(run)},
 	} {
 		if field[1] != "" {
 			out.WriteString(field[0] + ": " + field[1] + "\n")
@@ -176,15 +165,8 @@ func (f *finding) BugText(run event.Run) string {
 	if log := f.LogSlice(); len(log) > 0 {
 		out.WriteString("\nLast log lines:\n" + strings.Join(log[max(0, len(log)-10):], "\n"))
 	}
-	return Plain(strings.TrimSpace(out.String()))
+	return prose.Plain(strings.TrimSpace(out.String()))
 }
 
 // longestText bounds, in bytes, any one text from the game or the suite.
 const longestText = 1000
-
-func clipped(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}

@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 const (
@@ -65,7 +65,7 @@ func gauges(run event.Run) []gauge {
 
 func newGauge(name string, tonight event.Taps, earlier []event.Taps, count func(event.Taps) int) gauge {
 	rate := func(t event.Taps) float64 { return float64(count(t)) / float64(t.Made) }
-	g := gauge{Name: name, Detail: fmt.Sprintf("%d in %s (%.2f%%)", count(tonight), verdict.Count(tonight.Made, "tap", "taps"), 100*rate(tonight))}
+	g := gauge{Name: name, Detail: fmt.Sprintf("%d in %s (%.2f%%)", count(tonight), prose.Count(tonight.Made, "tap", "taps"), 100*rate(tonight))}
 	if len(earlier) == 0 {
 		g.Detail += "; no earlier night to compare with"
 		return g
@@ -74,7 +74,7 @@ func newGauge(name string, tonight event.Taps, earlier []event.Taps, count func(
 	for _, night := range earlier {
 		all.Add(night)
 	}
-	g.Detail += fmt.Sprintf(", against %.2f%% over %s", 100*rate(all), verdict.Count(len(earlier), "earlier night", "earlier nights"))
+	g.Detail += fmt.Sprintf(", against %.2f%% over %s", 100*rate(all), prose.Count(len(earlier), "earlier night", "earlier nights"))
 	if len(earlier) < enoughNights {
 		g.Detail += ", which is too few to tell"
 	} else if rate(tonight) > rate(all) {

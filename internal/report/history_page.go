@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"io"
 	"slices"
+
+	"midwatch/internal/prose"
 )
 
 //go:embed history.html page.css
@@ -19,7 +21,7 @@ func (h History) WritePage(w io.Writer) error {
 	}
 	page, err := template.New("history.html").Funcs(template.FuncMap{
 		"style":   func() template.CSS { return template.CSS(style) }, //nolint:gosec // our own file
-		"plain":   Plain,
+		"plain":   prose.Plain,
 		"percent": func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) },
 		"chart":   h.chart,
 		"timeOf":  h.timeOf,

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // What the terminal shows of each device. The page shows all.
@@ -20,7 +20,7 @@ const (
 func (h History) WriteText(w io.Writer) {
 	c := newConsole(w)
 	for _, d := range h.Devices {
-		c.paragraph(0, fmt.Sprintf("%s on %s: %s", d.Platform, d.Device, verdict.Count(len(d.Nights), "night", "nights")))
+		c.paragraph(0, fmt.Sprintf("%s on %s: %s", d.Platform, d.Device, prose.Count(len(d.Nights), "night", "nights")))
 		nights := [][]string{{"Run", "Build", "Outcome", "Cycles", "Cases", "PASS", "FAIL", "Unjudged", h.TimeName()}}
 		for _, n := range d.Nights[max(0, len(d.Nights)-nightsShown):] {
 			nights = append(nights, historyRow(n.Run, n.Build, n.Outcome, n.Cycles, n.Cases, n.Pass, n.Fail, n.Unjudged(), h.timeOf(n)))
@@ -47,7 +47,7 @@ func (h History) WriteText(w io.Writer) {
 }
 
 func historyRow(cells ...any) []string {
-	return each(cells, func(cell any) string { return strings.Join(strings.Fields(Plain(fmt.Sprint(cell))), " ") })
+	return each(cells, func(cell any) string { return prose.OneLine(fmt.Sprint(cell)) })
 }
 
 // historyTable prints a heading and rows, and says how many of all were left out.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // A cause is the incidents that share one.
@@ -37,7 +37,7 @@ func (c cause) total() (sum event.Incident) {
 
 func (c cause) cost() string {
 	sum := c.total()
-	return fmt.Sprintf("lost %s, %s and %v", verdict.Count(sum.CasesLost, "case", "cases"), verdict.Count(sum.CyclesLost, "cycle", "cycles"), rounded(sum.Took))
+	return fmt.Sprintf("lost %s, %s and %v", prose.Count(sum.CasesLost, "case", "cases"), prose.Count(sum.CyclesLost, "cycle", "cycles"), rounded(sum.Took))
 }
 
 // remedies says which rungs were tried, and how often each worked.
@@ -57,7 +57,7 @@ func (c cause) remedies() string {
 	case len(parts) == 0:
 		return "nothing was tried"
 	case unmended > 0:
-		parts = append(parts, "nothing worked "+verdict.Count(unmended, "time", "times"))
+		parts = append(parts, "nothing worked "+prose.Count(unmended, "time", "times"))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -67,14 +67,14 @@ func place(i event.Incident) string {
 	if i.Case == "" {
 		return fmt.Sprintf("cycle %d%s", i.Cycle, onDevice(i.Device))
 	}
-	return fmt.Sprintf("cycle %d%s, at %s", i.Cycle, onDevice(i.Device), Plain(i.Case))
+	return fmt.Sprintf("cycle %d%s, at %s", i.Cycle, onDevice(i.Device), prose.Plain(i.Case))
 }
 
 // incidents lists a run's incidents by cause. Its files are in dir.
 func (c console) incidents(run event.Run, dir string) {
 	for _, group := range byCause(run.Incidents) {
 		first := group[0]
-		c.print(fmt.Sprintf("%s  %s, %s (first in %s)\n", c.paint(event.Skip, "INCIDENT"), first.Cause, verdict.Count(len(group), "time", "times"), place(first)))
+		c.print(fmt.Sprintf("%s  %s, %s (first in %s)\n", c.paint(event.Skip, "INCIDENT"), first.Cause, prose.Count(len(group), "time", "times"), place(first)))
 		c.paragraph(10, group.remedies()+"; "+group.cost())
 		if first.CasesLost == 0 { // then no result tells of it
 			c.paragraph(10, first.Detail)
@@ -93,7 +93,7 @@ func (p *Progress) incident(i event.Incident) {
 		tried := strings.Join(each(i.Rungs, func(r event.Rung) string { return string(r) }), ", ")
 		ladder = fmt.Sprintf("tried %s; %s worked", tried, cmp.Or(i.Worked, "nothing"))
 	}
-	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), i.Cycle, p.paint(event.Skip, "INCIDENT"), cmp.Or(Plain(i.Case), "-"), i.Cause))
+	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), i.Cycle, p.paint(event.Skip, "INCIDENT"), cmp.Or(prose.Plain(i.Case), "-"), i.Cause))
 	p.detail(ladder + "; " + cause{i}.cost())
 }
 

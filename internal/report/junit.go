@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/verdict"
 )
 
@@ -51,7 +52,7 @@ var gravity = []event.Verdict{event.Pass, event.NA, event.Skip, event.Evidence, 
 func junitSeconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
 
 func (s *junitSuite) add(c junitCase, v event.Verdict, note junitNote) {
-	note.Message, note.Text = Plain(note.Message), Plain(note.Text)
+	note.Message, note.Text = prose.Plain(note.Message), prose.Plain(note.Text)
 	switch v {
 	case event.Pass:
 	case event.Fail:
@@ -70,13 +71,13 @@ func (s *junitSuite) add(c junitCase, v event.Verdict, note junitNote) {
 func WriteJUnit(w io.Writer, run event.Run) error {
 	conclusion := verdict.Conclude(run)
 	s := junitSuite{
-		Name: Plain(run.Suite), Time: junitSeconds(length(run)), Timestamp: run.At.UTC().Format("2006-01-02T15:04:05"),
-		Properties: []junitProperty{{"run", run.ID}, {"build", Plain(run.Build)}, {"platform", run.Platform}, {"device", Plain(runsOn(run))}, {"outcome", string(conclusion.Outcome)}},
+		Name: prose.Plain(run.Suite), Time: junitSeconds(length(run)), Timestamp: run.At.UTC().Format("2006-01-02T15:04:05"),
+		Properties: []junitProperty{{"run", run.ID}, {"build", prose.Plain(run.Build)}, {"platform", run.Platform}, {"device", prose.Plain(runsOn(run))}, {"outcome", string(conclusion.Outcome)}},
 	}
 	s.addCases(run)
 	whole := func(name string) junitCase { return junitCase{Name: name, Class: s.Name + ".run", Time: "0"} }
 	if n := len(run.Crashes); n > 0 {
-		s.add(whole("outside any case"), event.Fail, junitNote{verdict.Count(n, "crash", "crashes"), event.Crashed, run.Crashes[0].Detail})
+		s.add(whole("outside any case"), event.Fail, junitNote{prose.Count(n, "crash", "crashes"), event.Crashed, run.Crashes[0].Detail})
 	}
 	for _, g := range conclusion.Gates {
 		if g.Held == nil {
@@ -152,7 +153,7 @@ func (s *junitSuite) addCases(run event.Run) {
 		}
 		message := fmt.Sprintf("%s %s in %s", v, a.gravest.Reason, ofCycles(run, a.tally[v]))
 		if a.apart > 0 && v == event.Fail {
-			message += " and " + verdict.Count(a.apart, "uncounted attempt", "uncounted attempts")
+			message += " and " + prose.Count(a.apart, "uncounted attempt", "uncounted attempts")
 		}
 		if spread := table.spread(table.having(c.ID, v), c.ID); spread != "" {
 			message += ", " + spread
@@ -163,6 +164,6 @@ func (s *junitSuite) addCases(run event.Run) {
 		} else if excuses.Tolerated(a.gravest) {
 			v, message = event.Skip, "within the fail rate: "+message
 		}
-		s.add(junitCase{Name: Plain(c.ID), Class: s.Name, Time: junitSeconds(a.took / time.Duration(turns))}, v, junitNote{message, a.gravest.Reason, text})
+		s.add(junitCase{Name: prose.Plain(c.ID), Class: s.Name, Time: junitSeconds(a.took / time.Duration(turns))}, v, junitNote{message, a.gravest.Reason, text})
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // A knownBug is how a case with a known bug fared.
@@ -42,10 +42,10 @@ func knownBugs(run event.Run) []knownBug {
 
 // Sentence says what became of the bug, and what to do about it.
 func (k knownBug) Sentence() string {
-	all := verdict.Count(k.Failed+k.Otherwise+k.Passed, "result", "results")
+	all := prose.Count(k.Failed+k.Otherwise+k.Passed, "result", "results")
 	switch head := fmt.Sprintf("%s (%s)", k.Bug, k.Case); {
 	case k.Otherwise > 0:
-		return fmt.Sprintf("%s is known as %s, but failed for another reason in %d of %s, which it does not excuse.", head, k.Reason, k.Otherwise, all)
+		return fmt.Sprintf("%s is known as %s, but failed for another reason or at another step in %d of %s, which it does not excuse.", head, k.Reason, k.Otherwise, all)
 	case k.Passed > 0 && k.Failed == 0:
 		return fmt.Sprintf("%s now passes, in %d of %s. If it is fixed, remove `known` from the case.", head, k.Passed, all)
 	case k.Passed > 0:

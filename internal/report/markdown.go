@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // mostInMarkdown keeps each list within what a merge request's comment holds.
@@ -41,13 +41,13 @@ func WriteMarkdown(w io.Writer, run event.Run, dir string) error {
 	markdownList(out, "Devices", troubledFirst(p.table.devices), func(d *device) string { return "- " + code(d.Sentence()) })
 	markdownList(out, "What befell the run", run.Notes, func(n event.Note) string { return "- " + code(noteSentence(n)) })
 	markdownList(out, "Not judged", append(p.Evidence, p.Skips...), func(f *finding) string {
-		return fmt.Sprintf("- %s: %s. %s", f.Title(), code(some(f.CaseIDs())), f.NextAction())
+		return fmt.Sprintf("- %s: %s. %s", f.Title(), code(prose.Some(f.CaseIDs())), f.NextAction())
 	})
 	markdownList(out, "Warnings", warningsOf(run, false), func(w event.Warning) string {
-		return fmt.Sprintf("- %d of %s: %s, %s", w.Cycles, verdict.Count(p.Attempted(), "cycle", "cycles"), code(w.Template), code(warningAge(w)))
+		return fmt.Sprintf("- %d of %s: %s, %s", w.Cycles, prose.Count(p.Attempted(), "cycle", "cycles"), code(w.Template), code(warningAge(w)))
 	})
 	markdownList(out, "Not measured", p.Unseen, func(gap string) string { return "- " + code(gap) })
-	_, err := io.WriteString(w, Plain(out.String()))
+	_, err := io.WriteString(w, prose.Plain(out.String()))
 	return err
 }
 
@@ -71,7 +71,7 @@ func backticks(text, least string) string {
 }
 
 func code(text string) string {
-	text = strings.Join(strings.Fields(clipped(text, longestText)), " ")
+	text = strings.Join(strings.Fields(prose.Clip(text, longestText)), " ")
 	ticks := backticks(text, "`")
 	if len(ticks) > 1 || text == "" {
 		text = " " + text + " "
@@ -86,7 +86,7 @@ func fenced(text string) string {
 
 func (p *page) judgedInBrief() string {
 	return fmt.Sprintf("The machine judged %d of %s, in %s and %v.",
-		p.Judged, verdict.Count(p.InScope, "case", "cases"), verdict.Count(len(p.Cycles), "cycle", "cycles"), rounded(p.Length()))
+		p.Judged, prose.Count(p.InScope, "case", "cases"), prose.Count(len(p.Cycles), "cycle", "cycles"), rounded(p.Length()))
 }
 
 // Brief is a few lines of plain text on a run, for a message.
@@ -94,18 +94,18 @@ func Brief(run event.Run, dir string) string {
 	p := newPage(run, dir)
 	lines := []string{fmt.Sprintf("%s: run %s of %s on %s", p.Headline(), run.ID, run.Suite, p.DeviceLabel())}
 	if len(p.Why) > 0 {
-		lines = append(lines, clipped(strings.Join(p.Why, "; "), longestText))
+		lines = append(lines, prose.Clip(strings.Join(p.Why, "; "), longestText))
 	}
 	lines = append(lines, p.judgedInBrief())
 	if out, _ := split(p.table.devices, (*device).Out); len(out) > 0 {
-		lines = append(lines, "Dropped out: "+clipped(some(each(out, (*device).Name)), longestText))
+		lines = append(lines, "Dropped out: "+prose.Clip(prose.Some(each(out, (*device).Name)), longestText))
 	}
 	for _, k := range capAt(p.PassingBugs(), 5).Shown {
-		lines = append(lines, "Known bug "+clipped(k.Sentence(), longestText))
+		lines = append(lines, "Known bug "+prose.Clip(k.Sentence(), longestText))
 	}
 	todos, _ := split(p.Todos(), func(t todo) bool { return t.Section != "known" })
 	for _, t := range capAt(todos, 3).Shown {
 		lines = append(lines, "• "+t.Action+": "+t.Why)
 	}
-	return Plain(strings.Join(append(lines, "Report: "+filepath.Join(dir, PageName)), "\n"))
+	return prose.Plain(strings.Join(append(lines, "Report: "+filepath.Join(dir, PageName)), "\n"))
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/verdict"
 )
@@ -68,9 +69,9 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"script":     func() template.JS { return template.JS(script) },
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
-		"count":      verdict.Count, "verdicts": event.Verdicts, "some": some, "span": span, "title": reasonTitle,
+		"count":      prose.Count, "verdicts": event.Verdicts, "some": prose.Some, "span": span, "title": reasonTitle,
 		"mark": mark, "note": noteSentence,
-		"clip":  func(text string) string { return clipped(text, longestText) },
+		"clip":  func(text string) string { return prose.Clip(text, longestText) },
 		"share": func(f float64) string { return fmt.Sprintf("%.0f%%", 100*f) },
 	}).ParseFS(pageFiles, "*")
 	if err != nil {
@@ -82,7 +83,7 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 		return err
 	}
 	// Text that is copied from the page may end in a terminal.
-	_, err = io.WriteString(w, Plain(strings.ReplaceAll(out.String(), "\r\n", "\n")))
+	_, err = io.WriteString(w, prose.Plain(strings.ReplaceAll(out.String(), "\r\n", "\n")))
 	return err
 }
 
@@ -122,7 +123,7 @@ func (p *page) SnapshotCounts() string {
 func (p *page) ResultsJudged() string {
 	judged := p.Counted(event.Pass) + p.Counted(event.Fail)
 	all := judged + p.Counted(event.Evidence) + p.Counted(event.Blocked) + p.Counted(event.Skip)
-	return fmt.Sprintf("%d of %s", judged, verdict.Count(all, "result", "results"))
+	return fmt.Sprintf("%d of %s", judged, prose.Count(all, "result", "results"))
 }
 
 func (p *page) WarningRows() capped[event.Warning] { return capAt(p.Warnings, mostRows) }

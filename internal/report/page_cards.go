@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/verdict"
 )
 
@@ -76,7 +77,7 @@ func (c card) Struck() capped[struck] { return capAt(c.Cases, mostGroups) }
 func (c card) Skipped() capped[struck] { return capAt(c.Cases, 2*mostRows) }
 
 func (c card) CycleList() string {
-	return some(each(c.Cycles, strconv.Itoa))
+	return prose.Some(each(c.Cycles, strconv.Itoa))
 }
 
 // link is the relative address of a file of the run, or "" if it is not there.
@@ -158,7 +159,7 @@ func (p *page) changedLooks() capped[changedLook] {
 		}
 		return changedLook{
 			Name: seriesName(shown), What: cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"),
-			Approve: fmt.Sprintf("midwatch approve --run %s --case %s --name %s --group %d", ShellWord(p.ID), ShellWord(shown.Case), ShellWord(shown.Name), shown.Group),
+			Approve: fmt.Sprintf("midwatch approve --run %s --case %s --name %s --group %d", prose.ShellWord(p.ID), prose.ShellWord(shown.Case), prose.ShellWord(shown.Name), shown.Group),
 			Device:  shown.Device, Count: len(l.odd), FirstCycle: l.odd[0].Cycle, Film: slices.DeleteFunc(film, func(s still) bool { return s.URL == "" }),
 		}
 	}), first.More}

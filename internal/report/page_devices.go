@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // mostWideColumns is how many devices have room for a name across and a count in each cell.
@@ -153,7 +153,7 @@ func (p *page) AttemptRows() capped[attemptRow] {
 	return capped[attemptRow]{each(first.Shown, func(c event.Cycle) attemptRow {
 		return attemptRow{
 			c.N, p.table.names.one(c.Device), whyUncounted(p.Run, c), tallyInWords(c.Tally()),
-			some(each(failsOf(c), func(r event.Result) string { return r.Case })), p.link(c.Dir() + "/game.log"),
+			prose.Some(each(failsOf(c), func(r event.Result) string { return r.Case })), p.link(c.Dir() + "/game.log"),
 		}
 	}), first.More}
 }
@@ -161,17 +161,17 @@ func (p *page) AttemptRows() capped[attemptRow] {
 // deviceTodos is what a run on several devices asks beyond its results.
 func (p *page) deviceTodos() (list []todo) {
 	if out, _ := split(p.table.devices, (*device).Out); len(out) > 0 {
-		why := some(each(out, func(d *device) string { return d.Name() + " (" + d.Standing() + ")" }))
+		why := prose.Some(each(out, func(d *device) string { return d.Name() + " (" + d.Standing() + ")" }))
 		if len(out) == 1 && out[0].Why != "" {
 			why += ": " + out[0].Why
 		}
-		list = append(list, todo{"devices", "See to " + verdict.Count(len(out), "device", "devices") + " that dropped out", clipped(why, 240)})
+		list = append(list, todo{"devices", "See to " + prose.Count(len(out), "device", "devices") + " that dropped out", prose.Clip(why, 240)})
 	}
 	if text := missingCycles(p.Run); text != "" && p.End != nil && p.End.Cut == "" {
 		list = append(list, todo{"unmeasured", "Run what was left undone", text})
 	}
 	if faults := p.labFaults(); len(faults) > 0 {
-		list = append(list, todo{"notes", "Check the lab's hosts and network", clipped(strings.Join(faults, "; "), 240)})
+		list = append(list, todo{"notes", "Check the lab's hosts and network", prose.Clip(strings.Join(faults, "; "), 240)})
 	}
 	return list
 }
@@ -190,7 +190,7 @@ func (p *page) labFaults() (faults []string) {
 		if notes, _ := split(p.Notes, func(n event.Note) bool { return n.Kind == fault.kind }); len(notes) > 0 {
 			names := each(notes, func(n event.Note) string { return cmp.Or(p.table.names.one(n.Device), "the collecting host") })
 			slices.Sort(names)
-			faults = append(faults, fault.words+some(slices.Compact(names)))
+			faults = append(faults, fault.words+prose.Some(slices.Compact(names)))
 		}
 	}
 	return faults

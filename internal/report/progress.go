@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // Progress shows a run as it goes: a line for each verdict and, on a terminal,
@@ -74,7 +74,7 @@ func (p *Progress) prefix() string {
 	if p.lane == "" {
 		return ""
 	}
-	return "[" + strings.Join(strings.Fields(Plain(p.lane)), " ") + "] "
+	return "[" + prose.OneLine(p.lane) + "] "
 }
 
 // Resume takes up a run that has begun before. A lane has nothing to add to the whole run's.
@@ -92,7 +92,7 @@ func (p *Progress) Resume(run event.Run) {
 }
 
 func (p *Progress) heading(verb string) {
-	r, length := p.run, verdict.Count(p.run.Plan.Cycles, "cycle", "cycles")
+	r, length := p.run, prose.Count(p.run.Plan.Cycles, "cycle", "cycles")
 	if until := "until " + r.Plan.Until.Local().Format("Mon 15:04:05 MST"); r.Plan.Cycles == 0 {
 		length = until
 	} else if !r.Plan.Until.IsZero() {
@@ -102,7 +102,7 @@ func (p *Progress) heading(verb string) {
 	if r.Plan.Sharing != "" {
 		on = cmp.Or(on, "several devices")
 	}
-	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, verdict.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, on, length))
+	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, prose.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, on, length))
 }
 
 // Show takes the next event, once it has been recorded.
@@ -176,7 +176,7 @@ func (p *Progress) draw() {
 
 func (p *Progress) verdict(cycle int, id string, reason event.Reason, detail string) {
 	v := reason.Verdict()
-	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), cycle, p.label(v), Plain(id), reason))
+	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), cycle, p.label(v), prose.Plain(id), reason))
 	if v == event.Fail || v == event.Blocked {
 		p.detail(detail)
 	}
@@ -207,7 +207,7 @@ func (p *Progress) bar(now time.Time) string {
 		rest += fmt.Sprintf("/%d", plan.Cycles)
 	}
 	if len(p.lanes) > 0 {
-		rest += " on " + verdict.Count(len(p.lanes), "device", "devices")
+		rest += " on " + prose.Count(len(p.lanes), "device", "devices")
 	}
 	if !plan.Until.IsZero() {
 		left := max(plan.Until.Sub(now), 0)

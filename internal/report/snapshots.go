@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/verdict"
 )
@@ -64,8 +65,8 @@ func (c console) snapshots(run event.Run, dir string) {
 	all, label := slices.Concat(flagged, odd), c.paint(event.Evidence, "SNAPSHOT")
 	for _, g := range all[:min(len(all), mostGroups)] {
 		shown := g.Shown(record.Kept(dir))
-		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d%s)\n", label, Plain(seriesName(shown)),
-			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), verdict.Count(len(g), "time", "times"), shown.Group, g[0].Cycle, onDevice(shown.Device)))
+		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d%s)\n", label, prose.Plain(seriesName(shown)),
+			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), prose.Count(len(g), "time", "times"), shown.Group, g[0].Cycle, onDevice(shown.Device)))
 		c.lastPicture(dir, cmp.Or(shown.Marked, shown.Picture))
 	}
 	if more := len(all) - mostGroups; more > 0 {
@@ -92,7 +93,7 @@ func snapshotCounts(run event.Run) string {
 		flagged += min(len(s.Flags), 1)
 	}
 	return fmt.Sprintf("%d in %s of look-alikes; %d compared with a reference, %d flagged",
-		len(run.Snapshots), verdict.Count(groups, "group", "groups"), compared, flagged)
+		len(run.Snapshots), prose.Count(groups, "group", "groups"), compared, flagged)
 }
 
 // uncompared names the snapshots that no reference was held against, by reason.
@@ -108,7 +109,7 @@ func uncompared(run event.Run) (out []string) {
 		}
 	}
 	for _, why := range reasons {
-		out = append(out, fmt.Sprintf("drift in %s (%s: see `midwatch approve`)", some(names[why]), why))
+		out = append(out, fmt.Sprintf("drift in %s (%s: see `midwatch approve`)", prose.Some(names[why]), why))
 	}
 	return out
 }

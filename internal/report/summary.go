@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/verdict"
 )
@@ -34,7 +35,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
 	headline := c.paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
 	if len(conclusion.Why) > 0 {
-		headline += ": " + Plain(strings.Join(conclusion.Why, "; "))
+		headline += ": " + prose.Plain(strings.Join(conclusion.Why, "; "))
 	}
 	c.print(headline + "\n" + c.counts(tally) + "\n\n")
 
@@ -43,7 +44,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 		total += n
 	}
 	c.fact("Judged", fmt.Sprintf("%d of %s by machine, in %s and %v", tally[event.Pass]+tally[event.Fail],
-		verdict.Count(total-tally[event.NA], "result", "results"), verdict.Count(len(run.Cycles), "cycle", "cycles"), rounded(length(run))))
+		prose.Count(total-tally[event.NA], "result", "results"), prose.Count(len(run.Cycles), "cycle", "cycles"), rounded(length(run))))
 	c.fact("Time", timeSpent(run))
 	c.fact("Taps", taps(run))
 	if n := len(run.Incidents); n > 0 {
@@ -75,12 +76,14 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.fact("Report", filepath.Join(dir, PageName))
 }
 
-func (c console) fact(name, value string) { c.print(fmt.Sprintf("%-13s %s\n", name, Plain(value))) }
+func (c console) fact(name, value string) {
+	c.print(fmt.Sprintf("%-13s %s\n", name, prose.Plain(value)))
+}
 
 // lastPicture names the last of some pictures in dir.
 func (c console) lastPicture(dir string, pictures ...string) {
 	if n := len(pictures); n > 0 && pictures[n-1] != "" && record.Kept(dir)(pictures[n-1]) {
-		c.print(strings.Repeat(" ", 10) + Plain(filepath.Join(dir, pictures[n-1])) + "\n")
+		c.print(strings.Repeat(" ", 10) + prose.Plain(filepath.Join(dir, pictures[n-1])) + "\n")
 	} else if n > 0 {
 		c.paragraph(10, "No picture of it was kept.")
 	}
@@ -101,12 +104,12 @@ func (c console) attention(run event.Run, dir string) {
 	groups, table := groupResults(run), newCrossTable(run)
 	for _, v := range []event.Verdict{event.Fail, event.Blocked, event.Evidence, event.Skip} {
 		for _, g := range groups[v][:min(len(groups[v]), mostGroups)] {
-			c.print(fmt.Sprintf("%s  %s  %s, in %s", c.label(v), Plain(some(g.cases)), g.first.Reason, ofCycles(run, g.count)))
+			c.print(fmt.Sprintf("%s  %s  %s, in %s", c.label(v), prose.Plain(prose.Some(g.cases)), g.first.Reason, ofCycles(run, g.count)))
 			if g.count < len(run.Cycles) && run.Plan.Sharing != event.SplitChains {
 				c.print(fmt.Sprintf(" (first in cycle %d)", g.cycle))
 			}
 			if spread := table.spread(g.on, g.cases...); spread != "" {
-				c.print(", " + Plain(spread))
+				c.print(", " + prose.Plain(spread))
 			}
 			c.print("\n")
 			c.paragraph(10, g.first.Detail)
@@ -182,7 +185,7 @@ func taps(run event.Run) string {
 		}
 	}
 	return fmt.Sprintf("%d, with %s and %s to a point; %s closed", taps,
-		verdict.Count(retaps, "repeat", "repeats"), verdict.Count(fallbacks, "fallback", "fallbacks"), verdict.Count(popups, "popup", "popups"))
+		prose.Count(retaps, "repeat", "repeats"), prose.Count(fallbacks, "fallback", "fallbacks"), prose.Count(popups, "popup", "popups"))
 }
 
 func rounded(d time.Duration) time.Duration {

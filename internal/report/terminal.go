@@ -5,12 +5,12 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 // A console is where a view prints: a terminal, or plain lines anywhere else.
@@ -34,7 +34,7 @@ func (c console) print(text string) { _, _ = io.WriteString(c.w, text) }
 
 // paragraph prints text with an indent, wrapped on a terminal.
 func (c console) paragraph(indent int, text string) {
-	text = Plain(text)
+	text = prose.Plain(text)
 	if c.width > 2*indent {
 		text = ansi.Wrap(text, c.width-indent, "")
 	}
@@ -70,14 +70,4 @@ func (c console) counts(t event.Tally) string {
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, "  ")
-}
-
-// Plain replaces the characters that would steer a terminal.
-func Plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

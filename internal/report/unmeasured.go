@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/verdict"
 )
 
@@ -27,10 +28,10 @@ func unmeasured(run event.Run, gates []verdict.Gate) []string {
 	}
 	var out []string
 	if len(never) > 0 {
-		out = append(out, fmt.Sprintf("%s that the machine never judged: %s", verdict.Count(len(never), "case", "cases"), some(never)))
+		out = append(out, fmt.Sprintf("%s that the machine never judged: %s", prose.Count(len(never), "case", "cases"), prose.Some(never)))
 	}
 	if n := run.Count(event.LogLost); n > 0 {
-		out = append(out, "the game's log, which was lost for "+verdict.Count(n, "result", "results"))
+		out = append(out, "the game's log, which was lost for "+prose.Count(n, "result", "results"))
 	}
 	if slices.ContainsFunc(run.Cycles, func(c event.Cycle) bool { return c.Unfinished }) {
 		out = append(out, "the warnings and frame times of a cycle that did not end")
@@ -42,26 +43,17 @@ func unmeasured(run event.Run, gates []verdict.Gate) []string {
 	}
 	out = append(out, uncompared(run)...)
 	if n := len(run.Pauses); n > 0 {
-		out = append(out, fmt.Sprintf("%v during which the run lay stopped (resumed %s)", rounded(paused(run)), verdict.Count(n, "time", "times")))
+		out = append(out, fmt.Sprintf("%v during which the run lay stopped (resumed %s)", rounded(paused(run)), prose.Count(n, "time", "times")))
 	}
 	if run.Shared() {
 		return append(out, deviceGaps(run)...)
 	}
 	// Beside an end time, a number of cycles is only a cap.
 	if left := run.Plan.Cycles - len(run.Cycles); left > 0 && run.Plan.Until.IsZero() {
-		out = append(out, verdict.Count(left, "planned cycle", "planned cycles")+" that never began")
+		out = append(out, prose.Count(left, "planned cycle", "planned cycles")+" that never began")
 	}
 	if out, never = append(out, missedVitals(run)...), neverRead(run); len(never) > 0 {
 		out = append(out, strings.Join(never, ", "))
 	}
 	return out
-}
-
-// some lists the first few names.
-func some(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

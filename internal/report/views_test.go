@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/verdict"
 )
 
@@ -56,7 +57,7 @@ func TestJUnitPassesOnlyWhatAlwaysPassed(t *testing.T) {
 }
 
 func TestOddTextStaysTextInJUnit(t *testing.T) {
-	if s := junitOf(t, oddNight(t, t.TempDir())); !strings.HasPrefix(s.Cases[0].Name, Plain(oddText)) {
+	if s := junitOf(t, oddNight(t, t.TempDir())); !strings.HasPrefix(s.Cases[0].Name, prose.Plain(oddText)) {
 		t.Errorf("got %q", s.Cases[0].Name)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/verdict"
 )
 
@@ -117,7 +118,7 @@ func (c console) vitals(run event.Run) {
 		for _, r := range run.Rests {
 			total += r.Until.Sub(r.From)
 		}
-		c.fact("Paused", fmt.Sprintf("%s, for %v; first because %s", verdict.Count(n, "time", "times"), rounded(total), run.Rests[0].Why))
+		c.fact("Paused", fmt.Sprintf("%s, for %v; first because %s", prose.Count(n, "time", "times"), rounded(total), run.Rests[0].Why))
 	}
 }
 
@@ -140,7 +141,7 @@ func missedVitals(run event.Run) (out []string) {
 		}
 	}
 	for _, why := range order[:min(len(order), mostGroups)] {
-		out = append(out, fmt.Sprintf("in %d of %s, %s", count[why], verdict.Count(len(run.Samples), "reading", "readings"), why))
+		out = append(out, fmt.Sprintf("in %d of %s, %s", count[why], prose.Count(len(run.Samples), "reading", "readings"), why))
 	}
 	if run.Gates.Battery.Floor > 0 {
 		if g := verdict.BatteryGate(run); g.Held == nil {

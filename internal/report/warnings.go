@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // mostWarnings is how many kinds the summary shows.
@@ -57,20 +57,20 @@ func (c console) warnings(run event.Run) {
 		if i >= mostWarnings && !w.Overflow() {
 			continue
 		}
-		facts := []string{fmt.Sprintf("%d of %s", w.Cycles, verdict.Count(len(run.Cycles)+len(run.Uncounted), "cycle", "cycles")), verdict.Count(w.Count, "time", "times")}
+		facts := []string{fmt.Sprintf("%d of %s", w.Cycles, prose.Count(len(run.Cycles)+len(run.Uncounted), "cycle", "cycles")), prose.Count(w.Count, "time", "times")}
 		if n := len(w.Cases); n > 3 {
 			facts = append(facts, fmt.Sprintf("in %d cases", n))
 		} else if n > 0 {
 			facts = append(facts, "in "+strings.Join(w.Cases, ", "))
 		}
-		c.print(fmt.Sprintf("%-9s %s; %s\n", w.Level, Plain(strings.Join(facts, ", ")), Plain(warningAge(w))))
+		c.print(fmt.Sprintf("%-9s %s; %s\n", w.Level, prose.Plain(strings.Join(facts, ", ")), prose.Plain(warningAge(w))))
 		c.paragraph(10, w.Template)
 	}
 	if more := len(present) - mostWarnings; more > 0 {
-		c.paragraph(10, fmt.Sprintf("… and %s in result.json", verdict.Count(more, "more kind", "more kinds")))
+		c.paragraph(10, fmt.Sprintf("… and %s in result.json", prose.Count(more, "more kind", "more kinds")))
 	}
 	if gone := len(run.Warnings) - len(present); gone > 0 {
-		c.print(fmt.Sprintf("%-9s %s of the run before\n", event.Gone, verdict.Count(gone, "kind of warning", "kinds of warning")))
+		c.print(fmt.Sprintf("%-9s %s of the run before\n", event.Gone, prose.Count(gone, "kind of warning", "kinds of warning")))
 	}
 	if len(run.Warnings) > 0 {
 		c.print("\n")
@@ -101,7 +101,7 @@ func WarningTable(w io.Writer, kinds []event.Warning, files int) {
 	}
 	for _, k := range kinds {
 		records += k.Count
-		c.print(fmt.Sprintf("%-12s %9d  %-8s %s\n", fmt.Sprintf("%d of %d", k.Cycles, files), k.Count, k.Level, Plain(k.Template)))
+		c.print(fmt.Sprintf("%-12s %9d  %-8s %s\n", fmt.Sprintf("%d of %d", k.Cycles, files), k.Count, k.Level, prose.Plain(k.Template)))
 	}
-	c.print(fmt.Sprintf("%s of %s in %s.\n", verdict.Count(records, "record", "records"), verdict.Count(len(kinds), "kind", "kinds"), verdict.Count(files, "file", "files")))
+	c.print(fmt.Sprintf("%s of %s in %s.\n", prose.Count(records, "record", "records"), prose.Count(len(kinds), "kind", "kinds"), prose.Count(files, "file", "files")))
 }

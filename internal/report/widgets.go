@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"midwatch/internal/event"
-	"midwatch/internal/verdict"
+	"midwatch/internal/prose"
 )
 
 // An unreached is a widget that a step needed, and that was never within reach.
@@ -22,7 +22,7 @@ func unreachedWidgets(run event.Run) []unreached {
 		if why == "" {
 			why, advice = "the game had no such widget", "Look up its path with `midwatch widgets`; if that is right, add the steps that lead to its screen."
 		}
-		all = append(all, unreached{s.Path, s.Looks, fmt.Sprintf("seen in 0 of %s; %s", verdict.Count(s.Looks, "look", "looks"), why), advice})
+		all = append(all, unreached{s.Path, s.Looks, fmt.Sprintf("seen in 0 of %s; %s", prose.Count(s.Looks, "look", "looks"), why), advice})
 	}
 	return all
 }

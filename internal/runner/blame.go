@@ -6,6 +6,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/verdict"
 )
 
@@ -29,5 +30,5 @@ func blame(ctx context.Context, err error, otherwise event.Reason) *verdict.Find
 	case errors.Is(err, device.ErrRefused):
 		otherwise = event.InputRefused
 	}
-	return verdict.Findingf(otherwise, "%s", event.Sentence(err.Error()))
+	return verdict.Findingf(otherwise, "%s", prose.Sentence(err.Error()))
 }

@@ -6,6 +6,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/player"
+	"midwatch/internal/prose"
 	"midwatch/internal/verdict"
 )
 
@@ -45,7 +46,7 @@ func (t *turn) examine(f *verdict.Finding) *verdict.Finding {
 		return deadPicture()
 	case unseen && long && still.Answered > 0 && (still.Lively || still.Answered > 1 && t.answered && f.Reason == event.TargetNotFound):
 		return verdict.Findingf(event.CaptureFailed, "The picture has not changed for %v, although the game answered input in its log, so the capture may be stale. %s",
-			verdict.Brief(time.Since(still.Since)), f.Detail)
+			prose.Brief(time.Since(still.Since)), f.Detail)
 	case f.Reason == event.AnchorMissing && life == player.Untold && long && still.Lively && !still.Dead &&
 		time.Since(ask(t.witness, (*verdict.Ledger).Logged)) >= t.Suite.Limits.React:
 		return t.stalled(life, still.Since)
@@ -81,7 +82,7 @@ func (r *runner) deviceLost(ctx context.Context) *verdict.Finding {
 
 // stalled explains a screen that has been still since the given time.
 func (r *runner) stalled(life player.Life, since time.Time) *verdict.Finding {
-	still := verdict.Brief(time.Since(since))
+	still := prose.Brief(time.Since(since))
 	words := ask(r.witness, (*verdict.Ledger).LastWords)
 	switch {
 	case life == player.Frozen:

@@ -10,6 +10,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
@@ -58,7 +59,7 @@ func (r *runner) listFiles(ctx context.Context, steps []suite.Step) {
 		blur := 2 * r.Rig.FileGrain()
 		recent := func(f device.FileInfo) bool { return time.Since(f.Modified).Abs() < blur }
 		if expected[name] && slices.ContainsFunc(slices.Collect(maps.Values(files)), recent) {
-			_ = player.Pause(ctx, time.Now().Add(blur)) // the caller sees the context end
+			_ = pause.For(ctx, blur) // the caller sees the context end
 			files, err = r.filesNow(ctx, name)
 		}
 		r.listed[name] = listing{files, time.Now(), err}

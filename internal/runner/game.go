@@ -7,6 +7,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/player"
 	"midwatch/internal/verdict"
 )
@@ -104,7 +105,7 @@ func (r *runner) linger(ctx context.Context) {
 	if r.running() {
 		ctx, done := r.witness.until(ctx, alarm)
 		defer done()
-		_ = player.Pause(ctx, time.Now().Add(min(afterglow, r.Suite.Limits.React)))
+		_ = pause.For(ctx, min(afterglow, r.Suite.Limits.React))
 	}
 }
 
@@ -120,7 +121,7 @@ func (r *runner) awaitThaw(ctx context.Context) (froze bool, lasting *verdict.Fi
 		if time.Since(began) >= r.Suite.Limits.Stall {
 			return true, r.stalled(player.Frozen, event.Earlier(began, r.player.Stillness().Since))
 		}
-		_ = player.Pause(ctx, time.Now().Add(afterglow)) // a suspended game is told at once
+		_ = pause.For(ctx, afterglow) // a suspended game is told at once
 	}
 	return froze, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
@@ -56,7 +57,7 @@ func (t *turn) give(ctx context.Context, step suite.Step) error {
 		return err
 	}
 	acted, err := t.player.Send(ctx, g.input)
-	if t.aside {
+	if t.sent = t.sent || err == nil; t.aside {
 		return err
 	}
 	if t.game.acted = acted; errors.Is(err, device.ErrRefused) {
@@ -144,7 +145,7 @@ func (t *turn) undelivered(ctx context.Context, err error) error {
 	if errors.Is(err, device.ErrNoGame) {
 		waiting, done := t.whileRunning(ctx)
 		defer done()
-		if errors.Is(player.Pause(waiting, time.Now().Add(t.Suite.Limits.React)), errEnded) && t.unseen {
+		if errors.Is(pause.For(waiting, t.Suite.Limits.React), errEnded) && t.unseen {
 			return nil
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 	"midwatch/internal/player"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
@@ -62,7 +63,7 @@ func (c *cycle) back(ctx context.Context, found func(context.Context) (bool, err
 		}
 		ok, err := found(ctx)
 		if ok { // its lines may come after its picture, and must not fall in the next window
-			if ok, err = false, player.Pause(ctx, pressed.Add(c.Suite.Limits.React)); err == nil {
+			if ok, err = false, pause.Until(ctx, pressed.Add(c.Suite.Limits.React)); err == nil {
 				c.sync(ctx)
 				ok, err = found(ctx)
 			}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
@@ -120,7 +121,7 @@ func (t *turn) sighted(ctx context.Context, lp *loop) (bool, error) {
 	// A last look explains the miss as a see or a gone would.
 	err = t.see(ctx, suite.See{Target: target, Gone: lp.See.Gone, Within: min(t.Suite.Limits.React, roundPace)})
 	if f, ok := errors.AsType[*verdict.Finding](err); ok && f == t.examined {
-		f.Detail = "The loop ran out of its " + lp.Within.String() + " after " + verdict.Count(lp.rounds, "round", "rounds") + ". At a last look: " + f.Detail
+		f.Detail = "The loop ran out of its " + lp.Within.String() + " after " + prose.Count(lp.rounds, "round", "rounds") + ". At a last look: " + f.Detail
 	}
 	return true, err
 }

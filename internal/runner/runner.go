@@ -12,6 +12,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/evidence"
 	"midwatch/internal/gamelog"
+	"midwatch/internal/pause"
 	"midwatch/internal/player"
 	"midwatch/internal/rig"
 	"midwatch/internal/snapshot"
@@ -105,7 +106,7 @@ func Run(ctx context.Context, c Config) error {
 		r.player.Spy(c.Spectator.Look)
 		r.witness.spectator = c.Spectator
 	}
-	r.feed = gamelog.Follow(c.Suite.Log, c.Suite.Secrets.Mask, r.witness, c.Rig.Logs...)
+	r.feed = gamelog.Follow(c.Suite.LogOn(c.Platform), c.Suite.Secrets.Mask, r.witness, c.Rig.Logs...)
 	defer r.feed.Close()
 	ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
@@ -144,7 +145,7 @@ func (c Config) Started(device string, at time.Time) event.RunStarted {
 	for _, c := range c.Cases {
 		e.Cases = append(e.Cases, event.Case{ID: c.ID, Title: mask(c.Title)})
 		if c.Known != nil {
-			e.Known[c.ID] = *c.Known
+			e.Known[c.ID] = c.Known.KnownBug
 		}
 	}
 	return e
@@ -184,7 +185,7 @@ func (r *runner) cycles(ctx context.Context, first int) string {
 			return "none of its cases can run"
 		} else if endless && abandoned > 0 && abandoned < mostAbandoned {
 			// A server that is restarting must not use up the night's chances in a second.
-			_ = player.Pause(ctx, time.Now().Add(min(r.Suite.Limits.Offline/200<<abandoned, r.Plan.Until.Sub(r.Now()))))
+			_ = pause.For(ctx, min(r.Suite.Limits.Offline/200<<abandoned, r.Plan.Until.Sub(r.Now())))
 		}
 		if cause := context.Cause(ctx); errors.Is(cause, errOffline) {
 			return r.Suite.Secrets.Mask(cause.Error())

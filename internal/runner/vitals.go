@@ -8,7 +8,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
-	"midwatch/internal/player"
+	"midwatch/internal/pause"
 	"midwatch/internal/verdict"
 )
 
@@ -59,7 +59,7 @@ func (r *runner) rest(ctx context.Context, last *cycle) (fit bool, cut string) {
 	}
 	r.emit(ctx, event.RestStarted{At: r.Now(), Why: why})
 	for end := time.Now().Add(limit); !fit && !r.spent() && time.Now().Before(end); {
-		if player.Pause(ctx, event.Earlier(end, time.Now().Add(r.Suite.Limits.Offline/restLooks))) != nil {
+		if pause.Until(ctx, event.Earlier(end, time.Now().Add(r.Suite.Limits.Offline/restLooks))) != nil {
 			break
 		}
 		r.keepLink(ctx, end)

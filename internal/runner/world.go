@@ -8,7 +8,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
-	"midwatch/internal/player"
+	"midwatch/internal/pause"
 	"midwatch/internal/suite"
 	"midwatch/internal/verdict"
 )
@@ -77,7 +77,7 @@ func (t *turn) background(ctx context.Context, step suite.Step, length time.Dura
 		}
 		if err == nil {
 			waiting, done := t.whileRunning(ctx)
-			_ = player.Pause(waiting, time.Now().Add(length)) // the context and the ledger tell why it ended
+			_ = pause.For(waiting, length) // the context and the ledger tell why it ended
 			done()
 		}
 		if t.running() {

@@ -12,7 +12,7 @@ import (
 	"midwatch/internal/demo/fault"
 	"midwatch/internal/device"
 	"midwatch/internal/event"
-	"midwatch/internal/player"
+	"midwatch/internal/pause"
 )
 
 // A table is a device that runs the board game inside this process, and waits
@@ -66,7 +66,7 @@ func (d *table) Stop(ctx context.Context) error {
 		return nil
 	}
 	if g.deaf {
-		_ = player.Pause(ctx, time.Now().Add(2*time.Second))
+		_ = pause.For(ctx, 2*time.Second)
 	}
 	g.Lock()
 	defer g.Unlock()

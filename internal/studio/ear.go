@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/studio/offer"
 	"midwatch/internal/studio/stream"
 )
@@ -65,7 +66,7 @@ func (e *ear) troubles() (all []string) {
 	defer e.mu.Unlock()
 	for source, why := range e.deaf {
 		if why != "" {
-			all = append(all, "The log "+source+" cannot be read: "+event.Sentence(why)+" Check the platform's `logs`.")
+			all = append(all, "The log "+source+" cannot be read: "+prose.Sentence(why)+" Check the platform's `logs`.")
 		}
 	}
 	slices.Sort(all)

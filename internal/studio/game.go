@@ -14,6 +14,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
 	"midwatch/internal/player"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
 )
 
@@ -105,7 +106,7 @@ func (s *session) launch(ctx context.Context) {
 func (s *session) listen(ctx context.Context, first func(*gamelog.Feed, context.Context) (event.Mark, error)) error {
 	st := s.suite()
 	s.ear.base = s.ear.last
-	s.game.feed = gamelog.Follow(st.Log, st.Secrets.Mask, &s.ear, s.Rig.Logs...)
+	s.game.feed = gamelog.Follow(st.LogOn(s.Platform.Name), st.Secrets.Mask, &s.ear, s.Rig.Logs...)
 	mark, err := first(s.game.feed, ctx)
 	if err == nil {
 		s.ear.Launch(s.ear.own(mark), time.Now())
@@ -136,7 +137,7 @@ func (s *session) stopGame(ctx context.Context) {
 		err = errors.Join(err, s.Rig.Hook(ctx, suite.AfterCycle))
 	}
 	if s.game = (game{}); err != nil {
-		s.change(func() { s.state.Error = event.Sentence(s.folder.Suite.Secrets.Mask(err.Error())) })
+		s.change(func() { s.state.Error = prose.Sentence(s.folder.Suite.Secrets.Mask(err.Error())) })
 	}
 }
 
@@ -144,7 +145,7 @@ func (s *session) stopGame(ctx context.Context) {
 func (s *session) watch(ctx context.Context) {
 	g, detail := &s.game, ""
 	if err := g.player.Glance(ctx); err != nil {
-		detail = event.Sentence(err.Error()) + " If it has frozen, restart it."
+		detail = prose.Sentence(err.Error()) + " If it has frozen, restart it."
 	} else if time.Since(g.sampled) >= samplePace {
 		filling := len(g.recent) == samples-1
 		if g.sample(); filling {

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"midwatch/internal/device"
-	"midwatch/internal/player"
+	"midwatch/internal/pause"
 	"midwatch/internal/studio/draft"
 )
 
@@ -95,7 +95,7 @@ func (s *session) play(ctx context.Context, in device.Input, step draft.Step, po
 		s.change(func() { s.book.pending++ })
 		shown := time.Now().Add(headStart)
 		s.later(func() {
-			_ = player.Pause(ctx, shown) // when the studio is closing, it only ends sooner
+			_ = pause.Until(ctx, shown) // when the studio is closing, it only ends sooner
 			if len(points) > 0 {
 				step.Target = t.aim(points[0])
 				if t.label == "" {

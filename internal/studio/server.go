@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/studio/web"
 )
 
@@ -88,7 +88,7 @@ func command[Body any](s *session, do func(context.Context, Body) error) http.Ha
 		ctx, cancel := context.WithTimeout(r.Context(), commandTime)
 		defer cancel()
 		if err := do(ctx, body); err != nil {
-			http.Error(w, event.Sentence(s.suite().Secrets.Mask(err.Error())), http.StatusUnprocessableEntity)
+			http.Error(w, prose.Sentence(s.suite().Secrets.Mask(err.Error())), http.StatusUnprocessableEntity)
 			return
 		}
 		w.WriteHeader(http.StatusNoContent)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 // Excuses tells which of a run's FAILs leave its outcome alone.
@@ -114,7 +115,7 @@ func (e Excuses) gate() Gate {
 	}
 	g.Held, g.Detail = new(len(above) == 0), fmt.Sprintf("no case failed in more than %v%% of its results (%d FAIL in all)", most, failed)
 	if len(above) > 0 {
-		g.Detail = fmt.Sprintf("%s failed more often than %v%%: %s", Count(len(above), "case", "cases"), most, strings.Join(above[:min(len(above), 5)], ", "))
+		g.Detail = fmt.Sprintf("%s failed more often than %v%%: %s", prose.Count(len(above), "case", "cases"), most, strings.Join(above[:min(len(above), 5)], ", "))
 	}
 	return g
 }

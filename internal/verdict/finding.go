@@ -5,7 +5,6 @@ package verdict
 
 import (
 	"fmt"
-	"time"
 
 	"midwatch/internal/event"
 )
@@ -37,20 +36,4 @@ func quote(l event.Line) string {
 		text = append(text[:most], '…')
 	}
 	return "“" + string(text) + "”"
-}
-
-// Count writes a number with its noun.
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
-// Brief rounds a duration for a sentence.
-func Brief(d time.Duration) time.Duration {
-	if d < 10*time.Second {
-		return d.Round(time.Millisecond)
-	}
-	return d.Round(100 * time.Millisecond)
 }

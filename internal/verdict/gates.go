@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 // loadGates judges those gates on frames, load times and memory that the suite asks for.
@@ -77,5 +78,5 @@ func FrameSample(times event.Histogram, share float64) string {
 	if share < 0.01 {
 		percent = "under 1%"
 	}
-	return fmt.Sprintf("from %s, covering %s of the cycles' time", Count(times.Count(), "frame", "frames"), percent)
+	return fmt.Sprintf("from %s, covering %s of the cycles' time", prose.Count(times.Count(), "frame", "frames"), percent)
 }

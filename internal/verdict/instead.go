@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"midwatch/internal/prose"
 )
 
 // instead says what the log held in place of a claim's line.
@@ -38,7 +40,7 @@ func (l *Ledger) instead(c *Claim) string {
 	if e := mostLike(wanted, others); e != nil {
 		return "the line most like it was " + quote(e.Line)
 	}
-	return fmt.Sprintf("the log had %s, and ended with %s", Count(len(others), "other line", "other lines"), quote(others[0].Line))
+	return fmt.Sprintf("the log had %s, and ended with %s", prose.Count(len(others), "other line", "other lines"), quote(others[0].Line))
 }
 
 // mostLike returns the line that holds the most of the text's three-letter

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 // A Ruling is where a claim stands.
@@ -110,13 +111,13 @@ func (w *window) repetition() string {
 	if w.repeats == 0 {
 		return ""
 	}
-	return "; the tap changed nothing, and was given " + Count(w.repeats, "more time", "more times")
+	return "; the tap changed nothing, and was given " + prose.Count(w.repeats, "more time", "more times")
 }
 
 func (c *Claim) late(came time.Time, answer, where string) *Finding {
 	return Findingf(event.AnchorLate, "The %s came %v late, after the %v allowed from %s, in %s%s. "+
 		"Report the delay; if that window is another case's, the line may be that case's own.",
-		c, Brief(came.Sub(c.due)), c.within, c.origin(), where, answer).on(c.proof())
+		c, prose.Brief(came.Sub(c.due)), c.within, c.origin(), where, answer).on(c.proof())
 }
 
 // origin names what the claim's time counts from.

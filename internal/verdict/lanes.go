@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 // This file holds what is different about judging a run on several devices.
@@ -114,10 +115,10 @@ func undone(run event.Run) (why []string) {
 		for i, n := range first {
 			numbers[i] = strconv.Itoa(n)
 		}
-		why = append(why, fmt.Sprintf("%s no attempt that counts: %s", Count(count, "cycle has", "cycles have"), someOf(numbers, count, ", ")))
+		why = append(why, fmt.Sprintf("%s no attempt that counts: %s", prose.Count(count, "cycle has", "cycles have"), someOf(numbers, count, ", ")))
 	}
 	if ids := unjudged(run); len(ids) > 0 {
-		why = append(why, fmt.Sprintf("%s a result that counts: %s", Count(len(ids), "case lacks", "cases lack"), someOf(ids, len(ids), ", ")))
+		why = append(why, fmt.Sprintf("%s a result that counts: %s", prose.Count(len(ids), "case lacks", "cases lack"), someOf(ids, len(ids), ", ")))
 	}
 	var lost []string
 	for _, n := range run.Notes {
@@ -138,7 +139,7 @@ func undone(run event.Run) (why []string) {
 		}
 	}
 	if len(short) > 0 {
-		why = append(why, fmt.Sprintf("%s not run to the end: %s", Count(len(short), "device did", "devices did"), someOf(short, len(short), ", ")))
+		why = append(why, fmt.Sprintf("%s not run to the end: %s", prose.Count(len(short), "device did", "devices did"), someOf(short, len(short), ", ")))
 	}
 	return why
 }

@@ -7,6 +7,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/formula"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
 )
 
@@ -196,7 +197,7 @@ func (l *Ledger) Exit(how event.Exit, at time.Time) {
 	case how.Cause != "":
 		advice = "Report it with this cycle's game.log."
 	}
-	l.crash = Findingf(reason, "The game %s %v after %s%s. %s", how, Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
+	l.crash = Findingf(reason, "The game %s %v after %s%s. %s", how, prose.Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
 }
 
 // LastWords is a clause that quotes this launch's fatal line, or else its last, if it had any.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 // loadPercentile lets one result in twenty be slow. Of fewer, it is the slowest.
@@ -29,7 +30,7 @@ func loadGate(run event.Run) Gate {
 		}
 		least, took, most := loadTime(results, -1), loadTime(results, 0), loadTime(results, +1)
 		seen := fmt.Sprintf("case %s took %v ± %v of product time (p%d of %d PASS)",
-			b.Case, Brief(took), Brief(max(most-took, took-least)), loadPercentile, len(results))
+			b.Case, prose.Brief(took), prose.Brief(max(most-took, took-least)), loadPercentile, len(results))
 		switch {
 		case least > b.Most:
 			all.add(over, "%s, over its bound of %v", seen, b.Most)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 // An Outcome is what a whole run came to.
@@ -55,7 +56,7 @@ func Conclude(run event.Run) Conclusion {
 		c.Gates = append(c.Gates, excuses.gate())
 	}
 	if n := len(run.Crashes); n > 0 {
-		against(Failed, Count(n, "crash", "crashes")+" outside any case")
+		against(Failed, prose.Count(n, "crash", "crashes")+" outside any case")
 	}
 	gates := deviceGates
 	if run.Shared() {
@@ -67,7 +68,7 @@ func Conclude(run event.Run) Conclusion {
 		}
 	}
 	if lost > 0 {
-		against(Inconclusive, Count(lost, "case", "cases")+" never began because of a known bug")
+		against(Inconclusive, prose.Count(lost, "case", "cases")+" never began because of a known bug")
 	}
 	if n := tally[event.Blocked]; n > 0 {
 		against(Inconclusive, fmt.Sprintf("%d BLOCKED", n))
@@ -78,7 +79,7 @@ func Conclude(run event.Run) Conclusion {
 	case run.End.Cut != "":
 		against(Inconclusive, "the run was cut short: "+run.End.Cut)
 	case run.Count(event.RunCutShort) > 0:
-		against(Inconclusive, Count(run.Count(event.RunCutShort), "case", "cases")+" never began because the run was stopped")
+		against(Inconclusive, prose.Count(run.Count(event.RunCutShort), "case", "cases")+" never began because the run was stopped")
 	}
 	abandoned := 0
 	for _, cycle := range run.Cycles {
@@ -87,7 +88,7 @@ func Conclude(run event.Run) Conclusion {
 		}
 	}
 	if abandoned > 0 {
-		against(Inconclusive, Count(abandoned, "cycle", "cycles")+" abandoned")
+		against(Inconclusive, prose.Count(abandoned, "cycle", "cycles")+" abandoned")
 	}
 	if run.Shared() {
 		for _, why := range undone(run) {
@@ -129,7 +130,7 @@ func passesGate(run event.Run, excuses Excuses) Gate {
 		g.Detail += ", counting a FAIL within the fail rate as one"
 	}
 	if short > 0 {
-		g.Detail = fmt.Sprintf("%d of %s had fewer than %d PASS", short, Count(len(run.Cycles), "cycle", "cycles"), run.Gates.Passes)
+		g.Detail = fmt.Sprintf("%d of %s had fewer than %d PASS", short, prose.Count(len(run.Cycles), "cycle", "cycles"), run.Gates.Passes)
 	}
 	return g
 }

@@ -7,6 +7,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
 )
 
@@ -29,7 +30,7 @@ type gauge struct {
 	doubt   string // why that state proves nothing
 }
 
-// Drawn returns the widgets that a player can read: all but the hidden and those off screen.
+// Drawn returns the widgets that are on the screen, though perhaps under another.
 func Drawn(all []device.Widget) []device.Widget {
 	return slices.DeleteFunc(slices.Clone(all), func(w device.Widget) bool {
 		return w.Reach != device.Reachable && w.Reach != device.Covered && w.Reach != device.Disabled
@@ -95,14 +96,14 @@ func (l *Ledger) Read(r Reading) {
 				g.stale = nil
 			}
 		}
-		if moving || len(texts) == 0 || len(Drawn(all)) > 1 || slices.Contains(g.stale, texts[0]) {
+		if moving || len(texts) == 0 || len(Drawn(all)) > 1 || Drawn(all)[0].Reach == device.Covered || slices.Contains(g.stale, texts[0]) {
 			continue
 		}
 		switch g.stirred = true; {
 		case l.ceded != nil || l.meddled:
 			g.doubt = "only after Back had been pressed, which may have brought it about. Close that popup with a tap"
 		case at.After(c.due):
-			g.doubt = fmt.Sprintf("only when it was read %v after its deadline. Put this expect ahead of slower steps, or give it longer", Brief(at.Sub(c.due)))
+			g.doubt = fmt.Sprintf("only when it was read %v after its deadline. Put this expect ahead of slower steps, or give it longer", prose.Brief(at.Sub(c.due)))
 		default:
 			g.met = at
 		}
@@ -144,6 +145,9 @@ func (l *Ledger) JudgeWidget(c *Claim) Ruling {
 	case c.Standing():
 		g.doubt = fmt.Sprintf("already before %s, and never otherwise, which does not show that it worked. "+
 			"Expect something that changes or, if it is meant to stay so, add `since: case`", c.window.what)
+	case fits && !g.stirred && drawn[0].Reach == device.Covered:
+		return Ruling{Settled: true, Stop: Findingf(event.TargetHidden, "The %s (%s) is %s, so a player may not see it. Close that before the expect, or list it under `popups`.",
+			c, c.place, l.mask(Barrier(drawn[0]))).on(event.ScreenProof)}
 	case g.doubt != "":
 	case c.window.guessed != nil:
 		return Ruling{Settled: true, Stop: c.misguessed()}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/pause"
 )
 
 // Attached is a phone that the adb server knows.
@@ -26,7 +27,7 @@ func listed(ctx context.Context, server adb.Server) ([]adb.Entry, error) {
 		return nil, err
 	}
 	entries, err := server.Phones(ctx)
-	for waits := 0; err == nil && len(entries) == 0 && waits < 10 && pause(ctx, arrival/10) == nil; waits++ {
+	for waits := 0; err == nil && len(entries) == 0 && waits < 10 && pause.For(ctx, arrival/10) == nil; waits++ {
 		entries, err = server.Phones(ctx)
 	}
 	return entries, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"midwatch/internal/device"
+	"midwatch/internal/pause"
 )
 
 // Leave implements [device.Backgrounder] with the Home key.
@@ -23,7 +24,7 @@ func (d *Device) Leave(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		_ = pause(ctx, transition) // the next look tells
+		_ = pause.For(ctx, transition) // the next look tells
 	}
 	return fmt.Errorf("%w: the game stayed in front after Home; turn off app pinning and kiosk mode", device.ErrRefused)
 }

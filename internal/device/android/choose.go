@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/pause"
 )
 
 // arrival is how long a server that has just started takes to find its phones.
@@ -41,7 +42,7 @@ func Choose(ctx context.Context, serial string) (adb.Phone, error) {
 				return phone, fmt.Errorf("cannot reach the phone at %s: %w; check the address, and that wireless debugging is on", phone.Serial, err)
 			}
 			dialled = true
-		case errors.Is(err, errSeveral) || time.Since(start) > arrival || pause(ctx, arrival/10) != nil:
+		case errors.Is(err, errSeveral) || time.Since(start) > arrival || pause.For(ctx, arrival/10) != nil:
 			return phone, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/pause"
 )
 
 // Describe implements [device.Examiner].
@@ -95,7 +96,7 @@ func (d *Device) examineLock(ctx context.Context) device.Finding {
 			return finding(device.Warning, "a lock screen with no PIN stayed when it was dismissed", "Swipe it away, and "+noLock+".")
 		}
 		_ = d.unlock(ctx) // the next look tells
-		_ = pause(ctx, transition)
+		_ = pause.For(ctx, transition)
 	}
 }
 

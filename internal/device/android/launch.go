@@ -10,6 +10,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -136,7 +137,7 @@ func (d *Device) forceStop(ctx context.Context) error {
 		if pids, err := d.pids(ctx); len(pids) == 0 {
 			return err
 		}
-		if err := pause(ctx, launchLook); err != nil {
+		if err := pause.For(ctx, launchLook); err != nil {
 			return fmt.Errorf("the game outlived `am force-stop`: %w", err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -45,7 +46,7 @@ func (l *link) open() {
 	l.alive, l.cut = context.WithCancelCause(context.Background())
 	l.mu.Unlock()
 	l.spawn(func(alive context.Context) {
-		for pause(alive, heartbeat) == nil && l.check(alive) == nil {
+		for pause.For(alive, heartbeat) == nil && l.check(alive) == nil {
 			continue
 		}
 	})
@@ -176,12 +177,4 @@ type text []byte
 func (t *text) Write(p []byte) (int, error) {
 	*t = append(*t, p[:min(len(p), longestText-len(*t))]...)
 	return len(p), nil
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
 }

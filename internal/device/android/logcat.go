@@ -17,6 +17,7 @@ import (
 	"midwatch/internal/device"
 	"midwatch/internal/device/android/adb"
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -69,7 +70,7 @@ func (l *logcat) locked(f func()) {
 func (l *logcat) start(ctx context.Context) error {
 	l.locked(func() { l.place, l.mute, l.trouble = bookmark{}, false, nil })
 	l.link.spawn(func(alive context.Context) {
-		for err := error(nil); !errors.Is(err, device.ErrLost) && alive.Err() == nil; _ = pause(alive, restartGap) {
+		for err := error(nil); !errors.Is(err, device.ErrLost) && alive.Err() == nil; _ = pause.For(alive, restartGap) {
 			err = l.stream(alive)
 			l.locked(func() {
 				l.trouble = fmt.Errorf("logcat ended: %w", cmp.Or(context.Cause(alive), err, io.EOF))

@@ -10,6 +10,7 @@ import (
 
 	"midwatch/internal/device"
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/pause"
 )
 
 // relapse is how soon after a repair another shows that the phone itself is unwell.
@@ -69,7 +70,7 @@ func (d *Device) reach(ctx context.Context) error {
 	// Over USB it takes a moment to come back, and the next attempt would reset it again.
 	for start := time.Now(); ; {
 		d.link.open()
-		if err = d.link.check(ctx); err == nil || time.Since(start) > arrival || pause(ctx, arrival/10) != nil {
+		if err = d.link.check(ctx); err == nil || time.Since(start) > arrival || pause.For(ctx, arrival/10) != nil {
 			return cmp.Or(err, ctx.Err())
 		}
 	}

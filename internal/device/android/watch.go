@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -77,7 +78,7 @@ func (d *Device) watch(ctx context.Context, g *game) event.Exit {
 				break
 			}
 			// Twice, since one activity may finish just before it starts the next.
-			if time.Since(doubted) < leaving && d.hasLeft(ctx) && pause(ctx, transition/2) == nil && d.hasLeft(ctx) && !known() {
+			if time.Since(doubted) < leaving && d.hasLeft(ctx) && pause.For(ctx, transition/2) == nil && d.hasLeft(ctx) && !known() {
 				return event.Exit{}
 			}
 		}
@@ -100,7 +101,7 @@ func (d *Device) watch(ctx context.Context, g *game) event.Exit {
 		if told, ok := parseExitInfo(dump, pid); ok && (told.kind < fate.kind || fate.kind == started || fate.kind == died) {
 			return told.exit()
 		}
-		if fate.kind == signalled || fate.kind == exited || wait > transition || pause(ctx, wait) != nil {
+		if fate.kind == signalled || fate.kind == exited || wait > transition || pause.For(ctx, wait) != nil {
 			return fate.exit()
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/pause"
 )
 
 // A view is what the window manager says of the screen.
@@ -196,6 +197,6 @@ func (d *Device) uncover(ctx context.Context, look func(context.Context) (view, 
 		if _, err := d.link.try(ctx, command...); err != nil {
 			return err
 		}
-		_ = pause(ctx, transition) // the next look tells
+		_ = pause.For(ctx, transition) // the next look tells
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
+	"midwatch/internal/prose"
 )
 
 // These bound a tally's memory.
@@ -150,7 +151,7 @@ func (t *Tally) count(r *record) {
 	}
 	if len(t.scratch) > longestTemplate {
 		sum := sha256.Sum256(t.scratch)
-		t.scratch = fmt.Appendf(t.scratch[:0], "%s #%x", shorten(string(t.scratch), longestTemplate), sum[:4])
+		t.scratch = fmt.Appendf(t.scratch[:0], "%s #%x", prose.Clip(string(t.scratch), longestTemplate), sum[:4])
 	}
 	k := t.kind(max(r.level, info), r.first.Text)
 	k.fresh++
@@ -180,15 +181,8 @@ func (t *Tally) kind(l level, example string) *kind {
 	} else {
 		w.Template, w.ID = overflow, event.OverflowID(w.Level)
 	}
-	w.Example = strings.Clone(shorten(strings.TrimSpace(example), longestExample))
+	w.Example = strings.Clone(prose.Clip(strings.TrimSpace(example), longestExample))
 	k := &kind{Kind: Kind{Warning: w}}
 	kinds[w.Template], t.order = k, append(t.order, k)
 	return k
-}
-
-func shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -14,6 +14,7 @@ import (
 	"midwatch/internal/fleet"
 	"midwatch/internal/lab"
 	"midwatch/internal/lab/parcel"
+	"midwatch/internal/pause"
 	"midwatch/internal/record"
 	"midwatch/internal/suite"
 )
@@ -101,7 +102,7 @@ func (w *worker) prepare(ctx context.Context, s *station, o lab.Order, dir strin
 	for try := 1; ; try++ {
 		if files, err = w.cache().Unpack(ctx, parcel.OnHub(w.hub), job.Parcel, dir); err == nil {
 			break
-		} else if try == fetchTries || !pause(ctx, retryTime) {
+		} else if try == fetchTries || pause.For(ctx, retryTime) != nil {
 			return plan, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"midwatch/internal/evidence"
 	"midwatch/internal/fleet"
 	"midwatch/internal/lab"
+	"midwatch/internal/pause"
 	"midwatch/internal/runner"
 )
 
@@ -127,7 +128,7 @@ func (l *lane) deal(ctx context.Context) (int, bool) {
 
 // watchHub gives up once the hub has been away for that long.
 func (w *worker) watchHub(ctx context.Context, patience time.Duration, giveUp context.CancelCauseFunc) {
-	for seen := time.Now(); pause(ctx, retryTime); {
+	for seen := time.Now(); pause.For(ctx, retryTime) == nil; {
 		if w.hub.Connected() {
 			seen = time.Now()
 		} else if time.Since(seen) > patience {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"midwatch/internal/event"
+	"midwatch/internal/pause"
 )
 
 // A post writes one lane's letters.
@@ -30,7 +31,7 @@ func (p *post) write(ctx context.Context, e event.Event, l letter, seal bool) (e
 		return err
 	}
 	n, err := p.outbox.post(ctx, p.berth, l, seal)
-	for err != nil && pause(ctx, retryTime) { // the shipper may be about to free some of a full disk
+	for err != nil && pause.For(ctx, retryTime) == nil { // the shipper may be about to free some of a full disk
 		n, err = p.outbox.post(ctx, p.berth, l, seal)
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"midwatch/internal/lab"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -163,7 +164,7 @@ func (s *shipper) settle(ctx context.Context, with settlement) error {
 // catchUp waits until the hub has the letter of that number, and reports whether it does.
 func (s *shipper) catchUp(ctx context.Context, n int) bool {
 	for s.confirmed.Load() < int64(n) {
-		if s.gone.Load() || !pause(ctx, lookTime) {
+		if s.gone.Load() || pause.For(ctx, lookTime) != nil {
 			return false
 		}
 	}
@@ -183,18 +184,8 @@ func (w *worker) insist(ctx context.Context, what string, call func() error) err
 		} else if failures == 5 {
 			w.Warn(fmt.Errorf("cannot %s, and will keep trying: %w", what, err))
 		}
-		if !pause(ctx, retryTime) {
+		if pause.For(ctx, retryTime) != nil {
 			return err
 		}
-	}
-}
-
-// pause reports whether the time passed before the context ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

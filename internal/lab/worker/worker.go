@@ -21,6 +21,7 @@ import (
 
 	"midwatch/internal/fleet"
 	"midwatch/internal/lab"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -135,7 +136,7 @@ func (w *worker) dial(ctx context.Context) (*lab.Conn, error) {
 		if !told {
 			w.Warn(fmt.Errorf("%w; waiting for it", err))
 		}
-		if !pause(ctx, retryTime) {
+		if pause.For(ctx, retryTime) != nil {
 			return nil, nil
 		}
 	}
@@ -154,13 +155,13 @@ func (w *worker) work(ctx context.Context, leftovers []berth) {
 
 	var chores sync.WaitGroup
 	chores.Go(func() {
-		for w.gauge(ctx); pause(ctx, scanTime); w.gauge(ctx) {
+		for w.gauge(ctx); pause.For(ctx, scanTime) == nil; w.gauge(ctx) {
 			w.scan(ctx)
 		}
 	})
 	chores.Go(func() { w.beat(lastCall) })
 	duties, recall := context.WithCancel(lastCall)
-	for ok := true; ok; ok = pause(ctx, orderTime) {
+	for ok := true; ok; ok = pause.For(ctx, orderTime) == nil {
 		w.review(ctx, duties)
 	}
 
@@ -198,7 +199,7 @@ func (w *worker) review(ctx, duties context.Context) {
 
 // beat keeps the worker on the hub's list, and tells when the hub goes and comes.
 func (w *worker) beat(ctx context.Context) {
-	for was, n := true, 1; pause(ctx, lab.Beat); n++ {
+	for was, n := true, 1; pause.For(ctx, lab.Beat) == nil; n++ {
 		if n == 2 {
 			w.mindTwin(ctx)
 		}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/snapshot"
 	"midwatch/internal/suite"
@@ -88,7 +89,7 @@ func changes(run event.Run, dir string) (all []Change) {
 			if why := cmp.Or(verdict.Flagged(shown.Flags), shown.Uncompared); why != "" {
 				all = append(all, Change{
 					Key: fmt.Sprintf("snapshot-%d-%d", i+1, shown.Group), Case: series.Case, Name: series.Name, Kept: shown.Picture != "",
-					Said:   fmt.Sprintf("%s; seen %s, first in cycle %d", why, verdict.Count(len(group), "time", "times"), group[0].Cycle),
+					Said:   fmt.Sprintf("%s; seen %s, first in cycle %d", why, prose.Count(len(group), "time", "times"), group[0].Cycle),
 					series: series, shown: shown,
 				})
 			}
