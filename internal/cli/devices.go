@@ -77,6 +77,7 @@ func (f *runFlags) muster(ctx context.Context, args []string) (lead fleet.Lane, 
 		lead, err = fleet.Place(ctx, f.request(args, cmp.Or(f.orders.Device, f.device)))
 		return lead, nil, err
 	}
+	f.templates = &suite.Templates{}
 	if lead, err = fleet.General(f.request(args, "")); err != nil {
 		return lead, nil, err
 	}
@@ -102,7 +103,7 @@ func (f *runFlags) muster(ctx context.Context, args []string) (lead fleet.Lane, 
 		if err != nil && named {
 			return lead, nil, err
 		} else if err != nil { // a stray phone must not cost the others their night
-			lane, err = lead, errors.New(lead.Config.Suite.Secrets.Mask(err.Error()))
+			lane, err = lead, lead.Config.Suite.Secrets.MaskError(err)
 		}
 		lane.Order.Device = name
 		members = append(members, fleet.Member{Key: record.LaneKey(name), Lane: lane, Unfit: err})

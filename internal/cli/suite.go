@@ -21,6 +21,8 @@ type suiteFlags struct {
 
 	allowEmpty bool // a suite with no case will do
 	elsewhere  bool // other hosts will run it, with variables of their own
+
+	templates *suite.Templates // nil unless it is loaded for several devices
 }
 
 // An origin is where a variable's value came from.
@@ -85,6 +87,7 @@ func (f *suiteFlags) loadFor(args []string, device string) (*suite.Suite, error)
 		Device:     device,
 		AllowEmpty: f.allowEmpty,
 		Elsewhere:  f.elsewhere,
+		Templates:  f.templates,
 		Lookup: func(name string) (string, bool) {
 			value, ok := values[name]
 			if ok {

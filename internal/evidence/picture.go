@@ -15,9 +15,8 @@ const mostCopies = 2
 // long as a whole step.
 type darkroom struct {
 	jobs    chan job
-	spare   chan *image.RGBA // frames to copy into; running out slows the caller down
-	copies  atomic.Int64     // the times that none was spare
-	largest atomic.Int64     // of the files so far: what is booked for the next
+	copies  chan struct{} // one for each frame held; running out slows the caller down
+	largest atomic.Int64  // of the files so far: what is booked for the next
 	pending sync.WaitGroup
 	done    chan struct{}
 
@@ -49,8 +48,8 @@ func (l *Locker) Picture(cycle int, label string, worth Worth, frame *image.RGBA
 		l.losses.add(j.kind, 1, err)
 		return ""
 	}
-	j.name, j.frame = l.nextName(cycle, label)+".png", d.blank()
-	*j.frame = image.RGBA{Pix: append(j.frame.Pix[:0], frame.Pix...), Stride: frame.Stride, Rect: frame.Rect}
+	d.copies <- struct{}{}
+	j.name, j.frame = l.nextName(cycle, label)+".png", &image.RGBA{Pix: bytes.Clone(frame.Pix), Stride: frame.Stride, Rect: frame.Rect}
 	d.pending.Add(1)
 	d.jobs <- j
 	return j.name
@@ -59,16 +58,8 @@ func (l *Locker) Picture(cycle int, label string, worth Worth, frame *image.RGBA
 // Settle returns once the pictures so far are in their files. No [Locker.Picture] may be called meanwhile.
 func (l *Locker) Settle() { l.pictures.pending.Wait() }
 
-// blank returns a frame to copy into. A second is made only if pictures overlap.
-func (d *darkroom) blank() *image.RGBA {
-	if len(d.spare) == 0 && d.copies.Add(1) <= mostCopies {
-		return new(image.RGBA)
-	}
-	return <-d.spare
-}
-
 func (d *darkroom) start(l *Locker) {
-	d.jobs, d.spare, d.done = make(chan job, mostCopies), make(chan *image.RGBA, mostCopies), make(chan struct{})
+	d.jobs, d.copies, d.done = make(chan job, mostCopies), make(chan struct{}, mostCopies), make(chan struct{})
 	go func() {
 		defer close(d.done)
 		encoder := png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: d}
@@ -77,7 +68,7 @@ func (d *darkroom) start(l *Locker) {
 			file.Reset()
 			err := encoder.Encode(&file, j.frame)
 			d.largest.Store(max(d.largest.Load(), int64(file.Len())))
-			d.spare <- j.frame
+			<-d.copies
 			l.room.free(j.booked)
 			if err == nil {
 				err = l.store(j.name, file.Bytes(), j.share)

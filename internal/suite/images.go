@@ -60,10 +60,21 @@ type gallery struct {
 	pictures map[string]*picture
 	slots    chan struct{}
 	reading  sync.WaitGroup
+	shared   *Templates
 }
 
-func newGallery() *gallery {
-	return &gallery{pictures: map[string]*picture{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+// Templates lets several loads of a suite, as for several devices, hold each
+// picture once, with all that searches work out from it. Its zero value is ready.
+type Templates struct{ bySum sync.Map }
+
+// first returns the template that was first given for a file's contents.
+func (t *Templates) first(sum []byte, made *vision.Template) *vision.Template {
+	kept, _ := t.bySum.LoadOrStore(string(sum), made)
+	return kept.(*vision.Template)
+}
+
+func newGallery(shared *Templates) *gallery {
+	return &gallery{shared: shared, pictures: map[string]*picture{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
 func (g *gallery) order(file string) {
@@ -72,7 +83,9 @@ func (g *gallery) order(file string) {
 		g.pictures[file] = p
 		g.reading.Go(func() {
 			g.slots <- struct{}{}
-			p.err = p.load(file)
+			if p.err = p.load(file); p.err == nil && g.shared != nil {
+				p.template = g.shared.first(p.sum, p.template)
+			}
 			<-g.slots
 		})
 	}

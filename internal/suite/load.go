@@ -29,6 +29,8 @@ type Options struct {
 	// Elsewhere leaves a variable that is not set as it is written, for the host that will run
 	// the suite, and does not judge the value that holds it. Such a suite is not for running here.
 	Elsewhere bool
+	// Templates is shared with other loads. It may be nil.
+	Templates *Templates
 }
 
 // Load reads the suite at path, which is its folder or its suite file. The
@@ -122,7 +124,7 @@ func newLoader(dir string, opts Options) *loader {
 		ids:        map[string]Position{},
 		patterns:   map[string]*regexp.Regexp{},
 		logKeys:    map[string]bool{},
-		gallery:    newGallery(),
+		gallery:    newGallery(opts.Templates),
 		imageNames: imageNames(dir),
 	}
 	if opts.Elsewhere {
