@@ -126,6 +126,11 @@ linters:
           files: ["**/internal/lab/client/**", "**/internal/lab/worker/**", "**/internal/lab/parcel/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/nats-io, desc: package lab speaks to the hub}]
           allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/fleet, midwatch/internal/lab$, midwatch/internal/lab/parcel, midwatch/internal/pause]
+        night:
+          list-mode: lax
+          files: ["**/internal/night/**", "!$test"]
+          deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/spf13, desc: flags are the command line's}]
+          allow: [midwatch/internal/event, midwatch/internal/prose, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/notify, midwatch/internal/report, midwatch/internal/doctor, midwatch/internal/outlook, midwatch/internal/fleet, midwatch/internal/lab$, midwatch/internal/lab/parcel, midwatch/internal/lab/client]
         fleet:
           list-mode: lax
           files: ["**/internal/fleet/**", "!$test"]

@@ -68,11 +68,7 @@ func (f *approveFlags) accept(cmd *cobra.Command, args []string) error {
 	} else if !info.IsDir() {
 		folder = filepath.Dir(folder)
 	}
-	where := runFlags{data: f.data}
-	if err := where.locate(false, args); err != nil {
-		return err
-	}
-	run, files, err := recorded(cmd.Context(), where, f.run)
+	run, files, err := locate(f.data, args).run(cmd.Context(), f.run)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"midwatch/internal/calibrate"
 	"midwatch/internal/event"
+	"midwatch/internal/night"
 	"midwatch/internal/record"
 	"midwatch/internal/suite"
 )
@@ -34,7 +35,7 @@ func calibrateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return calibrationPass(n, passes)
+			return calibrationPass(cmd, n, passes)
 		},
 	}
 	flags.registerPass(cmd, ".midwatch in the suite's folder")
@@ -44,40 +45,39 @@ func calibrateCommand() *cobra.Command {
 }
 
 // calibrationPass plays a night of one cycle, between its two entries in the ledger.
-func calibrationPass(n *night, passes int) error {
-	cmd, s, out := n.cmd, n.config.Suite, n.cmd.OutOrStdout()
+func calibrationPass(cmd *cobra.Command, n *night.Night, passes int) error {
+	s, out := n.Config.Suite, n.Stdout
 	ledger, err := calibrate.Open(s)
 	if err != nil {
 		return err
 	}
-	view := ledgerView{ledger: ledger, platform: n.platform.Name, data: n.data, json: n.json}
-	pass, err := ledger.Begin(n.platform.Name, passes, time.Now())
-	if errors.Is(err, calibrate.ErrUndiagnosed) && n.json {
+	view := ledgerView{ledger: ledger, platform: n.Platform.Name, data: n.Data, json: n.JSON}
+	pass, err := ledger.Begin(n.Platform.Name, passes, time.Now())
+	if errors.Is(err, calibrate.ErrUndiagnosed) && n.JSON {
 		view.result = "refused"
 		return errors.Join(err, view.show(cmd.Context(), out))
 	} else if err != nil {
 		return err
 	}
-	if n.json { // the run's summary must stay out of the document
-		n.json = false
-		cmd.SetOut(cmd.ErrOrStderr())
+	if n.JSON { // the run's summary must stay out of the document
+		n.JSON, n.Stdout = false, n.Stderr
 	}
-	err = n.run(cmd.Context())
-	if _, ran := errors.AsType[status](err); err != nil && !ran {
+	if _, err := n.Play(cmd.Context()); err != nil {
 		return errors.Join(err, pass.Cancel())
 	}
 	ctx, cancel := errand(cmd.Context())
 	defer cancel()
-	run, err := recordedRun(ctx, n.data, n.journal.ID)
+	id, dir := n.Folder()
+	run, err := recordedRun(ctx, n.Data, id)
 	if err == nil {
-		view.run, view.dir = run.ID, n.journal.Dir
+		view.run, view.dir = run.ID, dir
 		view.result, err = pass.End(run)
 	}
 	if err == nil {
 		_, _ = fmt.Fprintln(cmd.ErrOrStderr())
 		err = view.show(ctx, out)
 	}
-	switch n.warn(err); {
+	switch n.Warn(err); {
 	case view.result == calibrate.Failed:
 		return statusFailed
 	case err != nil || view.result != calibrate.Clean || ledger.Progress(view.platform).State != event.Converged:

@@ -25,14 +25,11 @@ func checkCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.load(args)
-			if problems, ok := errors.AsType[suite.Problems](err); ok {
-				return refuse(cmd, problems, flags.json)
-			}
 			if err != nil {
-				return err
+				return flags.refuse(cmd, err)
 			}
 			if problems := doctor.Unreadable(cmd.Context(), s); problems != nil {
-				return refuse(cmd, problems, flags.json)
+				return flags.refuse(cmd, problems)
 			}
 			var matches *doctor.Matches
 			if cmd.Flags().Changed("log") {
@@ -40,7 +37,7 @@ func checkCommand() *cobra.Command {
 					return fmt.Errorf("cannot read the log: %w", err)
 				}
 			}
-			return approve(cmd.OutOrStdout(), s, matches, flags.json)
+			return showSound(cmd.OutOrStdout(), s, matches, flags.json)
 		},
 	}
 	flags.register(cmd)
@@ -79,16 +76,20 @@ func problemsJSON(problems suite.Problems) []problemJSON {
 	return out
 }
 
-// refuse reports a suite that does not load.
-func refuse(cmd *cobra.Command, problems suite.Problems, asJSON bool) error {
-	_, err := fmt.Fprintf(cmd.ErrOrStderr(), "%v\n\nThe suite has %s.\n", problems, prose.Count(len(problems), "mistake", "mistakes"))
-	if asJSON {
+// refuse shows the mistakes of a suite that does not load. Any other error, or none, it returns as it is.
+func (f *suiteFlags) refuse(cmd *cobra.Command, err error) error {
+	problems, ok := errors.AsType[suite.Problems](err)
+	if !ok {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "%v\n\nThe suite has %s.\n", problems, prose.Count(len(problems), "mistake", "mistakes"))
+	if f.json {
 		err = report.WriteJSON(cmd.OutOrStdout(), checkJSON{Errors: problemsJSON(problems), Warnings: []problemJSON{}, Cases: []caseJSON{}})
 	}
 	return errors.Join(statusUsage, err)
 }
 
-func approve(w io.Writer, s *suite.Suite, matches *doctor.Matches, asJSON bool) error {
+func showSound(w io.Writer, s *suite.Suite, matches *doctor.Matches, asJSON bool) error {
 	review := s.Review()
 	if asJSON {
 		doc := checkJSON{OK: true, Errors: []problemJSON{}, Warnings: problemsJSON(review.Warnings), PlatformWords: review.PlatformWords, Log: matches}

@@ -13,7 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"midwatch/internal/fleet"
 	"midwatch/internal/prose"
+	"midwatch/internal/suite"
 )
 
 // A status ends the program without a message: the command has said all.
@@ -69,9 +71,27 @@ func Main(args []string, stdout, stderr io.Writer) int {
 
 func complain(w io.Writer, err error) { _, _ = fmt.Fprintln(w, "midwatch:", prose.Plain(err.Error())) }
 
+func tellPlainly(w io.Writer, lines []string) {
+	for _, line := range lines {
+		_, _ = fmt.Fprintln(w, prose.Plain(line))
+	}
+}
+
+// warner returns a function that prints an error, if there is one, with the suite's secrets masked.
+func warner(cmd *cobra.Command, s *suite.Suite) func(error) {
+	return func(err error) {
+		if err != nil {
+			complain(cmd.ErrOrStderr(), s.Secrets.MaskError(err))
+		}
+	}
+}
+
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
 	return "(devel)"
 }
+
+// errand gives a context that an interrupt does not end.
+func errand(ctx context.Context) (context.Context, context.CancelFunc) { return fleet.Errand(ctx) }

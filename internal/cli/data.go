@@ -2,39 +2,84 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"midwatch/internal/event"
+	"midwatch/internal/record"
 )
 
-// locate settles the data folder, and the name that the suite has in it.
-func (f *runFlags) locate(demo bool, args []string) error {
-	f.data = cmp.Or(f.data, os.Getenv("MIDWATCH_DATA"))
-	if demo {
-		// Its suite is in a new folder each time.
-		f.orders.Suite = "midwatch demo"
-		if f.data != "" {
-			return nil
-		}
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return fmt.Errorf("%w; choose a folder for the results with --data", err)
-		}
-		f.data = filepath.Join(cache, "midwatch", "demo")
-		return nil
-	}
+// An archive is a data folder, and the name that a suite has in it.
+type archive struct {
+	data  string
+	suite string // empty for any
+}
+
+// locate returns the archive of the suite that the arguments name, given --data.
+func locate(data string, args []string) archive {
 	dir, file := suitePath(args), ""
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		if dir, file = filepath.Split(dir); file == "suite.yaml" || file == "suite.yml" {
 			file = ""
 		}
 	}
-	f.data = cmp.Or(f.data, filepath.Join(dir, ".midwatch"))
+	data = cmp.Or(data, os.Getenv("MIDWATCH_DATA"), filepath.Join(dir, ".midwatch"))
 	// A relative name still holds when the two folders are moved together.
 	path := filepath.Join(realPath(dir), file)
-	relative, _ := filepath.Rel(realPath(f.data), path)
-	f.orders.Suite = cmp.Or(relative, path)
-	return nil
+	relative, _ := filepath.Rel(realPath(data), path)
+	return archive{data, cmp.Or(relative, path)}
+}
+
+// locateOrDemo is [locate] for a command that may mean the demo, whose suite is in a new folder each time.
+func locateOrDemo(data string, demo bool, args []string) (archive, error) {
+	if !demo {
+		return locate(data, args), nil
+	}
+	if data = cmp.Or(data, os.Getenv("MIDWATCH_DATA")); data == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return archive{}, fmt.Errorf("%w; choose a folder for the results with --data", err)
+		}
+		data = filepath.Join(cache, "midwatch", "demo")
+	}
+	return archive{data, "midwatch demo"}, nil
+}
+
+// runAt returns the data folder and the id of the run that a path lies in, if it lies in one.
+func runAt(path string) (data, id string, found bool) {
+	for dir := realPath(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if runs := filepath.Dir(dir); filepath.Base(runs) == "runs" && record.Exists(filepath.Dir(runs)) {
+			return filepath.Dir(runs), filepath.Base(dir), true
+		}
+	}
+	return "", "", false
+}
+
+// run reads the run with an id or, without one, the suite's latest.
+func (a archive) run(ctx context.Context, id string) (run event.Run, _ *record.Folder, err error) {
+	missing := fmt.Errorf("%s holds no run of this suite; run it first, or check --data (a copied run's folder has no record)", a.data)
+	if id != "" {
+		missing = fmt.Errorf("%s holds no run %s; check the id, and --data or --demo", a.data, id)
+	}
+	if !record.Exists(a.data) {
+		return run, nil, missing
+	}
+	ctx, cancel := errand(ctx)
+	defer cancel()
+	store, err := record.Open(ctx, a.data)
+	if err != nil {
+		return run, nil, err
+	}
+	defer store.Close()
+	if id, err = store.Latest(ctx, a.suite, id); err != nil {
+		return run, nil, err
+	} else if id == "" {
+		return run, nil, missing
+	}
+	run, err = store.Load(ctx, id)
+	return run, store.Folder(id), err
 }
 
 // realPath makes a path absolute, and resolves links in as much of it as exists.

@@ -8,12 +8,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"midwatch/internal/calibrate"
-	"midwatch/internal/suite"
 )
 
 func diagnoseCommand() *cobra.Command {
 	var (
-		flags      runFlags
+		flags      rigFlags
 		cause, fix string
 	)
 	cmd := &cobra.Command{
@@ -30,20 +29,18 @@ func diagnoseCommand() *cobra.Command {
 				return errors.New("name a suite's folder to see its open failures, or give a diagnosis as `midwatch diagnose [SUITE] CASE --cause TEXT --fix TEXT`")
 			}
 			s, err := flags.load(args)
-			if problems, ok := errors.AsType[suite.Problems](err); ok {
-				return refuse(cmd, problems, flags.json)
-			} else if err != nil {
-				return err
+			if err != nil {
+				return flags.refuse(cmd, err)
 			}
 			platform, platformErr := s.Platform(flags.platform)
 			ledger, err := calibrate.Open(s)
-			if err = errors.Join(err, platformErr, flags.locate(false, args)); err == nil && writes {
+			if err = errors.Join(err, platformErr); err == nil && writes {
 				err = ledger.Diagnose(id, cause, fix)
 			}
 			if err != nil {
 				return err
 			}
-			return ledgerView{ledger: ledger, platform: platform.Name, data: flags.data, json: flags.json, brief: writes}.show(cmd.Context(), cmd.OutOrStdout())
+			return ledgerView{ledger: ledger, platform: platform.Name, data: locate(flags.data, args).data, json: flags.json, brief: writes}.show(cmd.Context(), cmd.OutOrStdout())
 		},
 	}
 	flags.suiteFlags.register(cmd)

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -19,11 +17,10 @@ import (
 	"midwatch/internal/fleet"
 	"midwatch/internal/prose"
 	"midwatch/internal/report"
-	"midwatch/internal/rig"
 )
 
 type doctorFlags struct {
-	runFlags
+	rigFlags
 	overhead bool
 	pairs    int
 }
@@ -68,23 +65,18 @@ func (f *doctorFlags) doctor(cmd *cobra.Command, args []string) error {
 	case f.pairs < 2:
 		return errors.New("--pairs must be 2 or more, since one pair gives no interval")
 	}
-	order, err := f.place(cmd, args, f.platform, f.device)
+	order, where, err := f.place(cmd, args)
 	if err != nil {
 		return err
 	}
 	s, platform := order.Suite, order.Platform
-	if err := f.locate(false, args); err != nil {
-		return err
-	}
 	ctx, mask, text := cmd.Context(), s.Secrets.Mask, cmd.OutOrStdout()
 	if f.json {
 		text = cmd.ErrOrStderr()
 	}
 	doc := doctorJSON{Version: version(), Host: runtime.GOOS + "/" + runtime.GOARCH, Suite: mask(s.Name), Platform: platform.Name}
 	_, _ = fmt.Fprintln(text, prose.Plain(fmt.Sprintf("midwatch %s on %s: suite %s, platform %s\n", doc.Version, doc.Host, doc.Suite, doc.Platform)))
-	// The same key lets the next doctor clear up after one that was killed.
-	order.Key = filepath.Join(f.data, strings.TrimSuffix("doctor-"+platform.Name+"-"+f.device, "-"))
-	doc.Overhead = examine(ctx, order, f.data, f.pairs, func(found ...device.Finding) {
+	doc.Overhead = fleet.Examine(ctx, order, where.data, defaultEvidence.bytes, f.pairs, func(found ...device.Finding) {
 		for _, finding := range found {
 			if finding.Seen, finding.Remedy = mask(finding.Seen), mask(finding.Remedy); ctx.Err() == nil {
 				doc.Findings = append(doc.Findings, finding)
@@ -106,41 +98,6 @@ func (f *doctorFlags) doctor(cmd *cobra.Command, args []string) error {
 		return statusFailed
 	}
 	return err
-}
-
-// examine makes every check, and tells what each part finds as it goes.
-func examine(ctx context.Context, order rig.Order, data string, pairs int, tell func(...device.Finding)) *doctor.Overhead {
-	tell(doctor.Disk(ctx, data, defaultEvidence.bytes)...)
-	var exam doctor.Exam
-	var found doctor.Findings
-	untidy := func(err error) {
-		if err != nil {
-			tell(device.Finding{Name: "clearing up", Grade: device.Warning, Seen: err.Error(), Remedy: "Check that the game has ended."})
-		}
-	}
-	r, build, err := fleet.Equip(ctx, order, true, untidy, func(ctx context.Context, e doctor.Exam) error {
-		exam, found = e, e.Device(ctx)
-		tell(found...)
-		return nil
-	})
-	if err != nil {
-		step := "build"
-		if exam.Rig == nil {
-			step = "device"
-		}
-		tell(device.Finding{Name: step, Grade: device.Fault, Seen: err.Error(), Remedy: "Mend that and try again: no run can begin until then."})
-		tell(doctor.NoGame("the " + step + " is not ready")...)
-		return nil
-	}
-	if build != "" {
-		tell(device.Finding{Name: "build", Grade: device.OK, Seen: build})
-	}
-	found, overhead := exam.Game(ctx, found, pairs)
-	tell(found...)
-	closing, cancel := errand(ctx)
-	defer cancel()
-	untidy(r.Close(closing))
-	return overhead
 }
 
 // printFinding prints a row, wrapped on a terminal, with the remedy beneath.

@@ -17,7 +17,9 @@ import (
 )
 
 type forecastFlags struct {
-	runFlags
+	rigFlags
+	planFlags
+	cases, tags            []string
 	historyFile, casesFile string
 	backtest               bool
 }
@@ -62,11 +64,8 @@ func (f *forecastFlags) show(cmd *cobra.Command, args []string) error {
 	} else {
 		history, parts, err = f.fromSuite(cmd.Context(), args)
 	}
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		return refuse(cmd, problems, f.json)
-	}
 	if err != nil {
-		return err
+		return f.refuse(cmd, err)
 	}
 	if f.backtest {
 		return showBacktest(cmd.OutOrStdout(), history, f.json)
@@ -120,24 +119,25 @@ func (f *forecastFlags) fromSuite(ctx context.Context, args []string) ([]forecas
 	}
 	platform, platformErr := s.Platform(f.platform)
 	cases, err := s.Select(f.cases, f.tags)
-	if err := errors.Join(platformErr, err, f.locate(false, args)); err != nil {
+	if err := errors.Join(platformErr, err); err != nil {
 		return nil, nil, err
 	}
 	parts := outlook.Plan(s, suite.OnPlatform(cases, platform.Name))
 	if len(parts) == 0 {
 		return nil, nil, errors.New("none of these cases would run; choose one that has steps")
 	}
-	if !record.Exists(f.data) {
+	where := locate(f.data, args)
+	if !record.Exists(where.data) {
 		return nil, parts, nil
 	}
 	ctx, cancel := errand(ctx)
 	defer cancel()
-	store, err := record.Open(ctx, f.data)
+	store, err := record.Open(ctx, where.data)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer store.Close()
-	history, err := outlook.History(ctx, store, f.orders.Suite, platform.Name, f.device)
+	history, err := outlook.History(ctx, store, where.suite, platform.Name, f.device)
 	return history, parts, err
 }
 

@@ -49,8 +49,8 @@ func (f *historyFlags) open(ctx context.Context, args []string) (*record.Store, 
 	if _, err := os.Stat(suitePath(args)); err != nil {
 		return nil, "", fmt.Errorf("%w; name a suite's folder or its file", err)
 	}
-	where := runFlags{data: f.data}
-	if err := where.locate(f.demo, args); err != nil {
+	where, err := locateOrDemo(f.data, f.demo, args)
+	if err != nil {
 		return nil, "", err
 	}
 	f.data = where.data
@@ -63,7 +63,7 @@ func (f *historyFlags) open(ctx context.Context, args []string) (*record.Store, 
 	if err != nil {
 		return nil, "", err
 	}
-	latest, err := store.Latest(ctx, where.orders.Suite, "")
+	latest, err := store.Latest(ctx, where.suite, "")
 	if err == nil && latest == "" {
 		err = f.noRuns()
 	}
@@ -71,7 +71,7 @@ func (f *historyFlags) open(ctx context.Context, args []string) (*record.Store, 
 		_ = store.Close()
 		return nil, "", err
 	}
-	return store, where.orders.Suite, nil
+	return store, where.suite, nil
 }
 
 func (f *historyFlags) noRuns() error {

@@ -13,11 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"midwatch/internal/night"
 	"midwatch/internal/record"
 	"midwatch/internal/suite"
 )
-
-const orStartAfresh = "or start a new run without --resume"
 
 // givenFlags returns the flags on the command line that say what a run does,
 // leaving out those that [record.Orders] keeps elsewhere or not at all.
@@ -78,7 +77,7 @@ func (f *runFlags) keepRerun(cmd *cobra.Command, args []string, secrets suite.Se
 
 // recall finds the run to resume, and sets the flags as it had them.
 func (f *runFlags) recall(cmd *cobra.Command) error {
-	nothing := fmt.Errorf("nothing to resume: %s holds no unfinished run of this suite; check --data and --platform, %s", f.data, orStartAfresh)
+	nothing := fmt.Errorf("nothing to resume: %s holds no unfinished run of this suite; check --data and --platform, %s", f.data, night.OrStartAfresh)
 	if _, err := os.Stat(f.data); errors.Is(err, fs.ErrNotExist) {
 		return nothing
 	}
@@ -95,14 +94,7 @@ func (f *runFlags) recall(cmd *cobra.Command) error {
 		return err
 	}
 	f.platform = f.orders.Platform
-	return cannotResume(f.resumed, cmp.Or(f.recallFlags(cmd), f.recallValues()))
-}
-
-func cannotResume(id string, why error) error {
-	if why == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot resume run %s: %w", id, why)
+	return night.CannotResume(f.resumed, cmp.Or(f.recallFlags(cmd), f.recallValues()))
 }
 
 func (f *runFlags) recallFlags(cmd *cobra.Command) error {
@@ -114,7 +106,7 @@ func (f *runFlags) recallFlags(cmd *cobra.Command) error {
 			if was != nil {
 				how = fmt.Sprintf("with --%s %s", name, strings.Join(was, ", "))
 			}
-			return fmt.Errorf("it was started %s, and goes on as it was started; leave out --%s, %s", how, name, orStartAfresh)
+			return fmt.Errorf("it was started %s, and goes on as it was started; leave out --%s, %s", how, name, night.OrStartAfresh)
 		}
 	}
 	for name, values := range f.orders.Flags {
@@ -133,7 +125,7 @@ func (f *runFlags) recallFlags(cmd *cobra.Command) error {
 func (f *runFlags) recallValues() error {
 	for _, name := range slices.Sorted(maps.Keys(f.orders.Values)) {
 		if value, typed := f.typed[name]; typed && value != f.orders.Values[name] {
-			return fmt.Errorf("it was started with another value of %s; leave out --set %[1]s, %s", name, orStartAfresh)
+			return fmt.Errorf("it was started with another value of %s; leave out --set %[1]s, %s", name, night.OrStartAfresh)
 		}
 		f.set = append(f.set, name+"="+f.orders.Values[name])
 	}

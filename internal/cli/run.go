@@ -1,25 +1,22 @@
 package cli
 
 import (
-	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"midwatch/internal/fleet"
+	"midwatch/internal/night"
 	"midwatch/internal/record"
-	"midwatch/internal/runner"
-	"midwatch/internal/suite"
+	"midwatch/internal/verdict"
 )
 
 // runFlags are the flags of run, and of demo.
 type runFlags struct {
-	suiteFlags
+	rigFlags
 	planFlags
 	deviceFlags
 	lab        labFlags
-	data       string
-	platform   string
-	device     string
 	build      string
 	cases      []string
 	tags       []string
@@ -81,9 +78,11 @@ func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
 	if f.typed, err = f.values(); err != nil {
 		return err
 	}
-	if err := f.locate(cmd.Name() == "demo", args); err != nil {
+	where, err := locateOrDemo(f.data, cmd.Name() == "demo", args)
+	if err != nil {
 		return err
 	}
+	f.data, f.orders.Suite = where.data, where.suite
 	if cmd.Flags().Changed("attach") {
 		return f.recallAttached(cmd)
 	}
@@ -105,25 +104,22 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		return n.run(cmd.Context())
+		return exitStatus(n.Play(cmd.Context()))
 	}
 	n, err := f.night(cmd, args)
 	if err != nil {
 		return err
 	}
-	return n.run(cmd.Context())
+	return exitStatus(n.Play(cmd.Context()))
 }
 
 // night loads the suite, and makes the run that the flags ask for.
-func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
+func (f *runFlags) night(cmd *cobra.Command, args []string) (*night.Night, error) {
 	lead, members, err := f.muster(cmd.Context(), args)
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		err = refuse(cmd, problems, f.json)
-	}
 	if err != nil {
-		return nil, err
+		return nil, f.refuse(cmd, err)
 	}
-	order, s, platform, cases := lead.Order, lead.Order.Suite, lead.Order.Platform, lead.Config.Cases
+	s := lead.Order.Suite
 	if f.resume {
 		f.orders.Plan = f.replan(f.orders.Plan, time.Now())
 	} else {
@@ -133,19 +129,41 @@ func (f *runFlags) night(cmd *cobra.Command, args []string) (*night, error) {
 		if err := f.share(members); err != nil {
 			return nil, err
 		}
-		f.orders.SuiteHash, f.orders.Platform, f.orders.Device = s.Hash, platform.Name, order.Device
+		f.orders.SuiteHash, f.orders.Platform, f.orders.Device = s.Hash, lead.Config.Platform, lead.Order.Device
 		f.keepArguments(cmd, s.Secrets)
 		f.keepRerun(cmd, args, s.Secrets)
 		keepStanding(cmd, &f.orders, s)
 	}
-	if f.out != "" {
-		if err := prepareOut(f.out); err != nil {
-			return nil, err
-		}
+	lead.Config.Mode, lead.Config.NoRecovery = f.orders.Mode, f.noRecovery
+	n, err := f.newNight(cmd, lead)
+	n.Members = members
+	return n, err
+}
+
+// newNight is what a run here and one in a lab have alike.
+func (f *runFlags) newNight(cmd *cobra.Command, lead fleet.Lane) (*night.Night, error) {
+	lead.Config.Build, lead.Config.Plan = f.build, f.orders.Plan
+	n := &night.Night{
+		Config: lead.Config, Platform: lead.Order.Platform, Device: lead.Order.Device, Orders: f.orders, Resumed: f.resumed,
+		Data: f.data, Budget: f.evidence.bytes,
+		Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), JSON: f.json, Warn: warner(cmd, lead.Config.Suite),
 	}
-	n := night{
-		cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: platform, device: order.Device, orders: f.orders, resumed: f.resumed, members: members,
-		config: runner.Config{Mode: f.orders.Mode, Suite: s, Cases: cases, Platform: platform.Name, Build: f.build, Plan: f.orders.Plan, NoRecovery: f.noRecovery},
+	if f.out == "" {
+		return n, nil
 	}
-	return &n, nil
+	err := night.PrepareOut(f.out)
+	n.Out = realPath(f.out)
+	return n, err
+}
+
+// exitStatus turns the end of a night into the program's.
+func exitStatus(outcome verdict.Outcome, err error) error {
+	switch outcome {
+	case verdict.Failed:
+		return statusFailed
+	case verdict.Inconclusive:
+		return statusInconclusive
+	default:
+		return err
+	}
 }

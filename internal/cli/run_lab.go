@@ -14,8 +14,8 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/fleet"
 	"midwatch/internal/lab"
+	"midwatch/internal/night"
 	"midwatch/internal/record"
-	"midwatch/internal/suite"
 )
 
 // labFlags send a run to a lab.
@@ -95,18 +95,15 @@ func (f *runFlags) recallAttached(cmd *cobra.Command) error {
 		return fmt.Errorf("run %s was not sent to a lab; go on with it by --resume", id)
 	}
 	f.resume, f.resumed, f.orders, f.platform = true, id, orders, orders.Platform
-	return cannotResume(id, cmp.Or(f.recallFlags(cmd), f.recallValues()))
+	return night.CannotResume(id, cmp.Or(f.recallFlags(cmd), f.recallValues()))
 }
 
 // labNight loads the suite as far as this host can, and makes the run that the flags ask of a lab.
-func (f *runFlags) labNight(cmd *cobra.Command, args []string) (*labNight, error) {
+func (f *runFlags) labNight(cmd *cobra.Command, args []string) (*night.Lab, error) {
 	f.elsewhere = true
 	lead, err := fleet.General(f.request(args, ""))
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		err = refuse(cmd, problems, f.json)
-	}
 	if err != nil {
-		return nil, err
+		return nil, f.refuse(cmd, err)
 	}
 	s := lead.Config.Suite
 	labels, err := parseLabels(f.lab.labels)
@@ -118,17 +115,19 @@ func (f *runFlags) labNight(cmd *cobra.Command, args []string) (*labNight, error
 			return nil, err
 		}
 	}
-	if f.out != "" {
-		if err := prepareOut(f.out); err != nil {
-			return nil, err
-		}
+	n, err := f.newNight(cmd, lead)
+	access, noHub := f.lab.hub.access(cmd.Context())
+	if err = cmp.Or(err, noHub); err != nil {
+		return nil, err
 	}
-	lead.Config.Build, lead.Config.Plan = f.build, f.orders.Plan
-	return &labNight{
-		night:    night{cmd: cmd, json: f.json, data: f.data, out: f.out, budget: f.evidence.bytes, platform: lead.Order.Platform, orders: f.orders, resumed: f.resumed, config: lead.Config},
-		labFlags: f.lab, args: args,
-		order: lab.Order{Suite: s.Secrets.Mask(s.Name), Platform: lead.Config.Platform, Phones: lead.Order.Platform.Android != nil, Labels: labels, Plan: f.orders.Plan, Lease: f.lab.lease},
-		job:   lab.Job{Build: s.Secrets.Mask(f.build), Cases: f.cases, Tags: f.tags, Values: f.orders.Values, NoRecovery: f.noRecovery},
+	attach := []string{cmd.Root().Name(), cmd.Name()}
+	if cmd.Name() != "demo" {
+		attach = append(attach, realPath(suitePath(args)))
+	}
+	return &night.Lab{
+		Night: *n, Access: access, Detach: f.lab.detach, Attach: append(attach, "--data", realPath(f.data), "--attach"),
+		Order: lab.Order{Suite: s.Secrets.Mask(s.Name), Platform: lead.Config.Platform, Phones: lead.Order.Platform.Android != nil, Labels: labels, Plan: f.orders.Plan, Lease: f.lab.lease},
+		Job:   lab.Job{Build: s.Secrets.Mask(f.build), Cases: f.cases, Tags: f.tags, Values: f.orders.Values, NoRecovery: f.noRecovery},
 	}, nil
 }
 

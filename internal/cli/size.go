@@ -23,3 +23,6 @@ func (b *byteSize) Set(text string) error {
 	*b = byteSize{text, n}
 	return nil
 }
+
+// defaultEvidence is the most that a run keeps of pictures and logs, unless told.
+var defaultEvidence = byteSize{"2GB", 2e9}

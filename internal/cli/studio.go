@@ -4,22 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"midwatch/internal/doctor"
 	"midwatch/internal/event"
 	"midwatch/internal/fleet"
 	"midwatch/internal/report"
-	"midwatch/internal/rig"
 	"midwatch/internal/studio"
 	"midwatch/internal/suite"
 )
 
 type studioFlags struct {
-	runFlags
+	rigFlags
 	port   uint16
 	noOpen bool
 }
@@ -48,33 +44,22 @@ func studioCommand() *cobra.Command {
 func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
 	f.allowEmpty = true
-	order, err := f.place(cmd, args, f.platform, f.device)
+	order, where, err := f.place(cmd, args)
 	if err != nil {
 		return err
 	}
-	if err := f.locate(false, args); err != nil {
-		return err
-	}
-	warn := func(err error) {
-		if err != nil {
-			complain(cmd.ErrOrStderr(), errors.New(order.Suite.Secrets.Mask(err.Error())))
-		}
-	}
-	// The same key lets the next call clear up after one that was killed.
-	order.Key = filepath.Join(f.data, strings.TrimSuffix("studio-"+order.Platform.Name+"-"+f.device, "-"))
-	r, _, err := fleet.Equip(ctx, order, true, warn, func(context.Context, doctor.Exam) error { return nil })
+	warn := warner(cmd, order.Suite)
+	r, _, err := fleet.Equip(ctx, order, true, warn, nil)
 	if err != nil {
 		warn(err)
 		return statusFailed
 	}
 	load := func() (*suite.Suite, error) {
-		ctx, cancel := errand(ctx)
-		defer cancel()
-		o, err := rig.Place(ctx, func(key string) (*suite.Suite, error) { return f.loadFor(args, key) }, order.Platform.Name, order.Device)
+		o, err := f.placeOn(ctx, args, order.Platform.Name, order.Device)
 		return o.Suite, err
 	}
 	latest := func(ctx context.Context) (event.Run, string, error) {
-		run, files, err := recorded(ctx, f.runFlags, "")
+		run, files, err := where.run(ctx, "")
 		if err != nil {
 			return run, "", err
 		}

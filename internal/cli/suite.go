@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"midwatch/internal/rig"
 	"midwatch/internal/suite"
 )
 
@@ -57,19 +55,6 @@ func suitePath(args []string) string { return append(args, ".")[0] }
 
 // load loads the suite that the arguments name, for no device in particular.
 func (f *suiteFlags) load(args []string) (*suite.Suite, error) { return f.loadFor(args, "") }
-
-const deviceHelp = " the phone with this `SERIAL` or HOST:PORT (default: the only one attached), or the instance of this name under devices"
-
-// place loads it for running on a device, and shows its mistakes if it has any.
-func (f *suiteFlags) place(cmd *cobra.Command, args []string, platform, device string) (rig.Order, error) {
-	ctx, cancel := errand(cmd.Context())
-	defer cancel()
-	order, err := rig.Place(ctx, func(key string) (*suite.Suite, error) { return f.loadFor(args, key) }, platform, device)
-	if problems, ok := errors.AsType[suite.Problems](err); ok {
-		err = refuse(cmd, problems, f.json)
-	}
-	return order, err
-}
 
 // loadFor loads it with the values of one device.
 func (f *suiteFlags) loadFor(args []string, device string) (*suite.Suite, error) {

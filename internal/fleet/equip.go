@@ -23,7 +23,7 @@ func Errand(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), ErrandTime)
 }
 
-// Equip opens a rig and has it vetted, ahead of an install that may take minutes.
+// Equip opens a rig and has it vetted, unless vet is nil, ahead of an install that may take minutes.
 // After an error the rig is closed, and warn has been told how that went.
 func Equip(ctx context.Context, o rig.Order, install bool, warn func(error), vet func(context.Context, doctor.Exam) error) (r *rig.Rig, build string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, installTime)
@@ -33,7 +33,10 @@ func Equip(ctx context.Context, o rig.Order, install bool, warn func(error), vet
 	if r, err = rig.Open(opening, o); err != nil {
 		return nil, "", err
 	}
-	if err = vet(opening, doctor.Exam{Rig: r, Suite: o.Suite, Platform: o.Platform}); err == nil && install {
+	if vet != nil {
+		err = vet(opening, doctor.Exam{Rig: r, Suite: o.Suite, Platform: o.Platform})
+	}
+	if err == nil && install {
 		if err = r.Install(ctx); errors.Is(err, context.Canceled) {
 			err = errors.New("it was interrupted while the build was being installed")
 		}

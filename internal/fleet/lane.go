@@ -119,7 +119,7 @@ func (l Lane) warn(err error) {
 	}
 }
 
-func (l Lane) masked(err error) error { return errors.New(l.Config.Suite.Secrets.Mask(err.Error())) }
+func (l Lane) masked(err error) error { return l.Config.Suite.Secrets.MaskError(err) }
 
 // KeepAwake keeps the host from sleeping until release is called, or warns that it cannot.
 func KeepAwake(ctx context.Context, warn func(error)) (release func()) {

@@ -69,6 +69,11 @@ func Start(ctx context.Context, s *suite.Suite, warn func(error)) *Notifier {
 	return n
 }
 
+// Heard reports whether the suite names anyone to tell.
+func (n *Notifier) Heard() bool {
+	return n.suite.Notify.Webhook != "" || len(n.suite.Notify.Command) > 0
+}
+
 // Send queues a message. The last place is kept for the run's end.
 func (n *Notifier) Send(m Message) {
 	if m.Kind == Ended || len(n.queue) < mostWaiting-1 {

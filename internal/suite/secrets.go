@@ -2,6 +2,7 @@ package suite
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -71,4 +72,12 @@ func (l *loader) secrets(n *node) {
 func (l *loader) hide(value string, names ...string) {
 	l.hidden = append(l.hidden, value)
 	l.suite.Secrets = newSecrets(append(l.suite.Secrets.names, names...), l.hidden)
+}
+
+// MaskError returns an error's text, with secrets masked, as a new error that wraps nothing. Nil stays nil.
+func (s Secrets) MaskError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(s.Mask(err.Error()))
 }
