@@ -32,6 +32,7 @@ func (s stage) with(keys string) stage {
 }
 
 func TestTargetsByWidget(t *testing.T) {
+	t.Parallel()
 	const (
 		buy     = "{tap: buy}, {expect: {rpc: Buy}}"
 		sells   = "\ntap buy: log <- Buy"
@@ -70,6 +71,7 @@ func TestTargetsByWidget(t *testing.T) {
 }
 
 func TestExpectingAWidget(t *testing.T) {
+	t.Parallel()
 	const (
 		shop   = "start: show play bag; label bag Gold 100\n"
 		paid   = "{tap: play}, {expect: {widget: bag, text: Gold 90}}"
@@ -85,6 +87,8 @@ func TestExpectingAWidget(t *testing.T) {
 			}},
 		{name: "wrong text", stage: widgetStage(shop+"tap play: label bag Gold 80", paid), status: failed, want: "anchor_missing", says: []string{"it read “Gold 80”"}},
 		{name: "hidden text", stage: widgetStage(shop+"tap play: tuck bag; label bag Gold 90", paid), status: failed, want: "anchor_missing", says: []string{"it was hidden by /Main/LeftHud"}},
+		{name: "covered text", stage: widgetStage(shop+"tap play: veil reward; label bag Gold 90", paid), status: unsure, want: "target_hidden", says: []string{"covered by /Main/reward"}},
+		{name: "text that is covered for a moment", stage: widgetStage(shop+"tap play: veil reward; label bag Gold 90; after 200ms; hide reward", paid), want: "anchor_matched"},
 		{name: "text off screen", stage: widgetStage(shop+"tap play: away bag; label bag Gold 90", paid), status: failed, want: "anchor_missing"},
 		{name: "twins", stage: widgetStage(shop+"tap play: show buy; path buy /Main/Shop/bag; label bag Gold 90", paid), status: unsure, want: "target_not_found"},
 		{name: "it already read so", stage: widgetStage(shop, "{tap: play}, {expect: {widget: bag, text: Gold 100}}"), status: unsure, want: "state_unproven"},

@@ -18,7 +18,7 @@ func TestAWidgetPassesOnlyOnANewStateInTime(t *testing.T) {
 	widgets := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) device.Widget {
 		return device.Widget{
 			Text:  rapid.SampledFrom([]string{"90", "100"}).Draw(t, "text"),
-			Reach: rapid.SampledFrom([]device.Reach{device.Reachable, device.Disabled, device.Hidden, device.OffScreen}).Draw(t, "reach"),
+			Reach: rapid.SampledFrom([]device.Reach{device.Reachable, device.Covered, device.Disabled, device.Hidden, device.OffScreen}).Draw(t, "reach"),
 		}
 	}), 0, 2)
 	rapid.Check(t, func(t *rapid.T) {
@@ -36,7 +36,7 @@ func TestAWidgetPassesOnlyOnANewStateInTime(t *testing.T) {
 		for i, state := range states {
 			shown := slices.DeleteFunc(slices.Clone(state), func(w device.Widget) bool { return w.Reach == device.Hidden || w.Reach == device.OffScreen })
 			has := slices.ContainsFunc(shown, func(w device.Widget) bool { return w.Text == "90" })
-			want = want || lacked && has && len(shown) == 1 && i <= within
+			want = want || lacked && has && len(shown) == 1 && shown[0].Reach != device.Covered && i <= within
 			if lacked = lacked || !has; i > 0 {
 				l.Read(reading(i))
 			}
