@@ -19,7 +19,7 @@ type Replay struct {
 // Read passes on each line of the named log, and holds one at a time.
 func (p Replay) Read(ctx context.Context, name string, r io.Reader) error {
 	classifier := newClassifier(p.Rules)
-	s := &stream{name: name, gap: p.Gap}
+	s := &stream{name: name, gap: p.Gap, ends: &lineEnds{}}
 	s.emit = func(line event.Line) {
 		line.Shown = p.Mask(line.Text)
 		classifier.classify(&line)

@@ -14,17 +14,18 @@ import (
 func Scan(ctx context.Context, r io.Reader, line func(string)) error {
 	var (
 		d    decoder
+		ends lineEnds
 		held []byte // the unfinished line
 	)
 	pass := func(text string) {
-		if text = strings.TrimSuffix(text, "\r"); !plainASCII(text) && !harmless(text) {
+		if !plainASCII(text) && !harmless(text) {
 			text = clean([]byte(text))
 		}
 		line(text)
 	}
 	for block := make([]byte, 64<<10); ctx.Err() == nil; {
 		n, err := r.Read(block)
-		data := d.decode(block[:n])
+		data := ends.unify(d.decode(block[:n]))
 		if first := bytes.IndexByte(data, '\n'); first >= 0 {
 			last := bytes.LastIndexByte(data, '\n')
 			pass(string(append(held, data[:first]...)))
@@ -44,6 +45,36 @@ func Scan(ctx context.Context, r io.Reader, line func(string)) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// lineEnds writes each line's end as one LF, whether it is that, a CR, or CRs and an LF.
+type lineEnds struct {
+	returns int // the CRs just seen, of which the first has been written
+	out     []byte
+}
+
+// unify's result lasts until its next call.
+func (e *lineEnds) unify(data []byte) []byte {
+	if e.returns == 0 && bytes.IndexByte(data, '\r') < 0 {
+		return data
+	}
+	for e.out = e.out[:0]; len(data) > 0; {
+		text, rest, found := bytes.Cut(data, []byte{'\r'})
+		if len(text) > 0 && e.returns > 0 {
+			if text[0] == '\n' {
+				text = text[1:]
+			} else {
+				e.out = append(e.out, bytes.Repeat([]byte{'\n'}, min(e.returns-1, maxLine))...)
+			}
+			e.returns = 0
+		}
+		if e.out, data = append(e.out, text...), rest; found {
+			if e.returns++; e.returns == 1 {
+				e.out = append(e.out, '\n')
+			}
+		}
+	}
+	return e.out
 }
 
 // harmless spares most lines with tabs or other scripts the slow work of clean.

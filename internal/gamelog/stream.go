@@ -31,6 +31,7 @@ type stream struct {
 	decoder  decoder
 	held     []byte     // the unfinished line
 	mark     event.Mark // when it began
+	ends     *lineEnds  // set for a saved log, whose lines are numbered
 	ended    int        // the line feeds so far
 	overlong bool       // its start has been delivered, and the rest is being dropped
 }
@@ -42,6 +43,9 @@ func (s *stream) write(data []byte, mark event.Mark) {
 	text := s.decoder.decode(data)
 	if bytes.IndexByte(text, 0) >= 0 {
 		text = bytes.ReplaceAll(text, []byte{0}, nil)
+	}
+	if s.ends != nil {
+		text = s.ends.unify(text)
 	}
 	now := time.Now()
 	for {
