@@ -55,7 +55,7 @@ func MatchLog(ctx context.Context, s *suite.Suite, name string, log io.Reader) (
 	m := &matcher{mask: s.Secrets.Mask, Matches: &Matches{File: name, Patterns: []*Match{}, Anchors: []*Match{}}, byName: map[loggedName][]*anchorMatch{}}
 	m.addPatterns(s.Log)
 	m.addAnchors(s)
-	replay := gamelog.Replay{Rules: s.Log, Mask: m.mask, Line: m.line, Gap: func(why string) { m.Gap = why }}
+	replay := gamelog.Replay{Rules: s.LogOn(""), Mask: m.mask, Line: m.line, Gap: func(why string) { m.Gap = why }}
 	if err := replay.Read(ctx, name, log); err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (s *session) begin(d *draft.Draft) {
 		b.takes = append(b.takes, &take{})
 	}
 	s.state.Recording, s.state.Conflict = true, false
-	s.ear.SetRules(s.folder.Suite.Log)
+	s.ear.SetRules(s.folder.Suite.LogOn(s.Platform.Name))
 	s.pause()
 }
 

@@ -64,7 +64,7 @@ func newSession(ctx context.Context, c Config) (*session, error) {
 		Config: c, folder: folder,
 		jobs: make(chan func(context.Context)), desk: make(chan func(), 64), closed: ctx.Done(),
 	}
-	s.ear.Log, s.ear.page, s.ear.deaf = offer.New(folder.Suite.Log), &s.log, map[string]string{}
+	s.ear.Log, s.ear.page, s.ear.deaf = offer.New(folder.Suite.LogOn(c.Platform.Name)), &s.log, map[string]string{}
 	s.change(func() {
 		s.state.Platform, s.state.Game.Status = c.Platform.Name, Launching
 		s.begin(&draft.Draft{})

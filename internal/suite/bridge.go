@@ -3,9 +3,11 @@ package suite
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"midwatch/internal/bridge/poco"
+	"midwatch/internal/gamelog"
 )
 
 // A Companion is a bridge beside a device, which captures and gives the input.
@@ -16,6 +18,15 @@ type Companion struct {
 
 // Locates reports whether the platform has a bridge to ask for widgets.
 func (p Platform) Locates() bool { return p.Bridge != nil || p.Companion != nil }
+
+// LogOn returns the rules for the log of the named platform, or of the first for "".
+func (s *Suite) LogOn(platform string) gamelog.Rules {
+	rules := s.Log
+	if p, err := s.Platform(platform); err == nil && p.Companion != nil && p.Companion.Poco {
+		rules.Ignore = slices.Concat(rules.Ignore, poco.OwnLines())
+	}
+	return rules
+}
 
 // bridge reads a bridge that is a device by itself.
 func (l *loader) bridge(n *node) *Program {
@@ -45,9 +56,7 @@ func (l *loader) companion(n *node, phone bool) *Companion {
 			return nil
 		}
 	default:
-		if c.Poco = sdk != nil; c.Poco {
-			l.suite.Log.Ignore = append(l.suite.Log.Ignore, poco.OwnLines()...)
-		}
+		c.Poco = sdk != nil
 		l.fields(n, "bridge", field{"port", optional, into(&c.Port, l.port)}, field{"poco", optional, into(&c.Port, l.port)})
 	}
 	if phone && port == nil && sdk == nil {
