@@ -108,7 +108,7 @@ func (p *Player) choose(ctx context.Context, t *suite.Target, g gaze) (m match) 
 	case len(mark.Twins) > 0:
 		return absent("it is to be near %s, which shows in %d places", t.Near.Name, len(mark.Twins)+1)
 	}
-	return m.nearest(copies, mark.Box, t.Near.Name)
+	return p.beside(t, m, mark.Box)
 }
 
 func absent(format string, args ...any) match {
@@ -208,6 +208,14 @@ func (p *Player) Veiled(ctx context.Context, t *suite.Target) bool {
 
 // aim returns where input goes for a target that has been found.
 func (p *Player) aim(t *suite.Target, m match) image.Point {
-	by := vision.Query{Screen: cmp.Or(t.Screen, p.screen)}.Fit(p.sight.frame.Rect.Size()) * cmp.Or(m.Zoom, 1)
-	return p.inFrame(centre(m.Box).Add(image.Pt(int(float64(t.Offset.X)*by), int(float64(t.Offset.Y)*by))))
+	return p.inFrame(centre(m.Box).Add(times(t.Offset, p.scaleOf(t, m))))
+}
+
+// scaleOf is how much larger a match is drawn than its target was taken.
+func (p *Player) scaleOf(t *suite.Target, m match) float64 {
+	return vision.Query{Screen: cmp.Or(t.Screen, p.screen)}.Fit(p.sight.frame.Rect.Size()) * cmp.Or(m.Zoom, 1)
+}
+
+func times(d image.Point, by float64) image.Point {
+	return image.Pt(int(float64(d.X)*by), int(float64(d.Y)*by))
 }

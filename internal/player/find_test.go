@@ -69,3 +69,41 @@ func TestChoosingAmongEqualButtons(t *testing.T) {
 		}
 	}
 }
+
+func TestNearNeverTakesANeighboursButton(t *testing.T) {
+	items, buy := []string{"play", "bag", "next"}, pictured(t, "buy")
+	for name, c := range map[string]struct {
+		pitch, way image.Point // from item to item, and from an item to its button
+		plain      bool        // `near` alone finds a button that is there
+	}{
+		"after, in a row":     {image.Pt(260, 0), image.Pt(110, 0), true},
+		"closer to the next":  {image.Pt(260, 0), image.Pt(150, 0), false},
+		"before, in a row":    {image.Pt(260, 0), image.Pt(-110, 0), false},
+		"below, in a column":  {image.Pt(0, 140), image.Pt(0, 60), true},
+		"above, in a column":  {image.Pt(0, 140), image.Pt(0, -60), false},
+		"below, side by side": {image.Pt(130, 0), image.Pt(0, 120), true},
+	} {
+		for present := range 1 << len(items) {
+			p := New(nil, &suite.Suite{}, nil)
+			frame := &p.sight.frame
+			*frame = *image.NewRGBA(image.Rect(0, 0, 900, 480))
+			paint(frame, frame.Rect, 60)
+			place := func(i int) image.Rectangle { return image.Rect(120, 70, 216, 118).Add(c.pitch.Mul(i)) }
+			for i, item := range items {
+				if draw.Draw(frame, place(i), puppet.Picture(item), image.Point{}, draw.Src); present>>i&1 == 1 {
+					draw.Draw(frame, place(i).Add(c.way), puppet.Picture("buy"), image.Point{}, draw.Src)
+				}
+			}
+			p.sight.scout.Look(frame)
+			for i, item := range items {
+				for _, apart := range []image.Point{{}, c.way} {
+					m := p.find(t.Context(), &suite.Target{Images: buy, Near: &suite.Target{Name: item, Images: pictured(t, item)}, Apart: apart}, gaze{})
+					must := present>>i&1 == 1 && (c.plain || apart == c.way)
+					if m.single() && m.Box != place(i).Add(c.way) || must && !m.single() {
+						t.Errorf("%s, with buttons %03b, near %s, apart %v: %s", name, present, item, apart, m.detail())
+					}
+				}
+			}
+		}
+	}
+}

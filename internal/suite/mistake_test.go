@@ -93,6 +93,7 @@ func TestMistakesInSettings(t *testing.T) {
 		"§limts: {}":                                                      `Did you mean "limits"?`,
 		"targets: {a: {text: Go, index: §0}}":                             "from 1",
 		"targets: {a: {text: Go, index: §1, near: start}}":                "Keep one",
+		"targets: {a: {text: Go, apart: §[9, 0]}}":                        "Add `near`",
 		"targets: {a: {text: Go, near: §a}}":                              "by way of itself",
 		"targets: {a: {text: Go, near: §b}, b: {point: [1, 1]}}":          "nothing can be found near it",
 		"targets: {a: {text: Go, language: §German}}":                     "as tesseract does",

@@ -52,6 +52,7 @@ func (l *loader) targetFields(t *Target, n *node) {
 		field{"region", optional, func(n *node) { t.Region = l.region(n, l.screenOf(t)) }},
 		field{"index", optional, into(&t.Index, l.index)},
 		field{"near", optional, into(&t.Near, l.target)},
+		field{"apart", optional, func(n *node) { t.Apart = l.offset(n, maxSide) }},
 		field{"offset", optional, func(n *node) { t.Offset = l.offset(n, maxSide) }},
 		field{"point", optional, func(n *node) { t.Point = l.point(n, l.screenOf(t)) }},
 	)
@@ -62,6 +63,9 @@ func (l *loader) targetFields(t *Target, n *node) {
 	}
 	if language := n.get("language"); language != nil && n.get("text") == nil {
 		l.fail(language.Position, "`language` is for text, and this target has none", "Add `text`, or remove the key.")
+	}
+	if apart := n.get("apart"); apart != nil && n.get("near") == nil {
+		l.fail(apart.Position, "`apart` is the way from the target under `near`, and there is none", "Add `near`, or remove the key.")
 	}
 	if index := n.get("index"); index != nil && n.get("near") != nil {
 		l.fail(index.Position, "`index` and `near` both choose among equal matches", "Keep one of them.")

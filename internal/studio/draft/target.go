@@ -181,7 +181,7 @@ func (c *change) writeTarget(t *Target, as storedTarget) {
 	}
 	entry := c.entry(t, as.path)
 	if old := c.section("targets").under(as.name); old.node() != nil && old.node().Kind == yaml.MappingNode && !edit.Vacant(old.node()) {
-		c.rewrite(old, entry, "widget", "image", "screen", "region", "index", "near", "offset")
+		c.rewrite(old, entry, "widget", "image", "screen", "region", "index", "near", "apart", "offset")
 	} else if onlyImage := len(entry.Content) == 2 && t.Widget == ""; !onlyImage {
 		c.declare("targets", as.name, entry)
 	} else if old.node() != nil || as.path != picturePath(as.name) {
