@@ -24,6 +24,7 @@ const (
 )
 
 func TestKnownBugs(t *testing.T) {
+	t.Parallel()
 	const known = "known: {bug: SKY-7, reason: anchor_missing}"
 	shows := func(sentence, junit string) func(*testing.T, string, report.Result) {
 		return func(t *testing.T, _ string, r report.Result) {
@@ -31,7 +32,18 @@ func TestKnownBugs(t *testing.T) {
 			wantText(t, readFile(t, r.Dir, "junit.xml"), junit)
 		}
 	}
+	// Its second step fails, in the first call of a routine that is called twice.
+	early := func(game, key string) stage {
+		return stage{game: "start: show buy\n" + game, cases: `
+gates: {passes: 0}
+routines: {buy: [tap: {target: buy, once: true}, expect: {rpc: Buy}]}
+cases: [{id: a, steps: [do: buy, do: buy], known: {bug: SKY-7, ` + key + "}}]"}
+	}
 	play(t, []scenario{
+		{name: "an earlier step", stage: early(refuses, "reason: anchor_missing"), status: 1, want: "anchor_missing", says: []string{"`step: 2`", `"failed_otherwise": 1`}},
+		{name: "the step that it names", stage: early(refuses, "reason: anchor_missing, step: 2"), want: "anchor_missing"},
+		{name: "an earlier crash", stage: early("tap buy: log FATAL", "reason: crashed"), status: 1, want: "crashed"},
+		{name: "a crash in its window", stage: early(sells+"\ntap buy #2: log FATAL", "reason: crashed"), want: "crashed"},
 		{
 			name: "stays FAIL", stage: till(refuses, known), want: "anchor_matched anchor_missing",
 			says: []string{`"verdict": "FAIL"`, `"outcome": "passed"`, `"failed": 1`}, then: shows("SKY-7 (buy) still fails", "known bug SKY-7"),
@@ -59,6 +71,7 @@ func TestASuiteConvergesDespiteAKnownBug(t *testing.T) {
 }
 
 func TestFailRate(t *testing.T) {
+	t.Parallel()
 	flaky := func(name, first, rate, reason string, status int, held string) scenario {
 		s := till("tap buy #1: "+first+"\ntap buy #2: log <- Buy", "")
 		s.cases += "gates: {fail_rate: " + rate + "}"

@@ -9,5 +9,5 @@ type KnownBug struct {
 // IsKnown reports whether a result is the known bug of its case.
 func (r RunStarted) IsKnown(result Result) bool {
 	known, listed := r.Known[result.Case]
-	return listed && known.Reason == result.Reason && result.Verdict() == Fail
+	return listed && known.Reason == result.Reason && !result.Astray && result.Verdict() == Fail
 }

@@ -154,7 +154,8 @@ type Result struct {
 	Taps      int // without repeats
 	Retaps    int
 	Fallbacks int
-	Popups    int // closed during it, or on the way to it
+	Popups    int  // closed during it, or on the way to it
+	Astray    bool // its case has a known bug, and did not fail at that bug's step
 	Steps     []Step
 	Pictures  []string // relative to the run's folder, with forward slashes
 	Trace     *Trace   // for a FAIL or BLOCKED; else nil

@@ -142,13 +142,13 @@ func (j *Journal) writeResult(w *writer, cycle int, r event.Result) {
 	trace := *cmp.Or(r.Trace, &event.Trace{})
 	row := w.exec(`INSERT INTO results (run, cycle, case_id, reason, detail, proof,
 			product_us, waits_us, harness_us, recovery_us, taps, retaps, fallbacks, popups, pictures,
-			capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log, astray)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		j.run, cycle, r.Case, r.Reason, r.Detail, r.Proof,
 		micros(r.Time.Product), micros(r.Time.Waits), micros(r.Time.Harness), micros(r.Time.Recovery),
 		r.Taps, r.Retaps, r.Fallbacks, r.Popups, list[string](r.Pictures),
 		micros(r.Harness.Capture), micros(r.Harness.Search), micros(r.Harness.Input), micros(r.Harness.Bridge),
-		micros(r.Resolution), r.Margin, list[string](trace.Film), list[string](trace.Log))
+		micros(r.Resolution), r.Margin, list[string](trace.Film), list[string](trace.Log), r.Astray)
 	for i, s := range r.Steps {
 		w.exec(`INSERT INTO steps (result, position, verb, place, product_us, waits_us, harness_us, recovery_us)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,

@@ -24,6 +24,9 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, 
 	result = t.result
 	result.Case, result.Reason, result.Detail, result.Proof = cs.ID, f.Reason, f.Detail, f.Proof
 	v := result.Verdict()
+	if cs.Known != nil {
+		t.placeKnown(cs, &result)
+	}
 	if v != event.Pass && !t.shown && (v != event.Evidence || len(result.Pictures) == 0) {
 		c.keepScreen(ctx, &result)
 	}
@@ -49,6 +52,16 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, 
 	// One button may be dead. Two in a row are a game that takes no input.
 	c.incident.suspect = c.deaf > 1 || t.lifeless
 	return result, f.Reason
+}
+
+// placeKnown keeps a known bug from excusing what went wrong at another step.
+func (t *turn) placeKnown(cs *suite.Case, result *event.Result) {
+	first, last := cs.Known.Span(cs.Steps)
+	reached := len(suite.Unroll(cs.Steps)) - t.unbegun
+	result.Astray = result.Verdict() != event.Fail || reached < first || reached > last
+	if result.Astray && result.Reason == cs.Known.Reason {
+		result.Detail += fmt.Sprintf(" This is step %d, where %s is not known; if it is that bug, write `step: %[1]d` under `known`.", reached, cs.Known.Bug)
+	}
 }
 
 // keepScreen adds the screen as it is now to a result or, if the game has

@@ -29,6 +29,8 @@ type cycle struct {
 	except      []*suite.Popup // left open for the case at hand
 	cleaning    bool           // its finally steps are, and its result is not in the record yet
 	falseStarts int
+	sent        bool             // an input has gone through
+	refused     bool             // a case has been blocked because one did not
 	marred      bool             // a case has been FAIL or BLOCKED
 	popups      int              // closed since the last verdict
 	deaf        int              // cases in a row whose input had no effect
@@ -83,6 +85,7 @@ func (c *cycle) take(ctx context.Context, cs *suite.Case) {
 		c.timeFrames(ctx)
 		return
 	}
+	c.refused = c.refused || fault == event.InputRefused
 	if c.marred = true; ctx.Err() != nil || fault == event.HookFailed || c.falseStarts == mostFalseStarts {
 		c.abandon(cs.ID, result.Reason)
 	}
@@ -119,6 +122,7 @@ func (c *cycle) attempt(ctx context.Context, cs *suite.Case) (result event.Resul
 		return c.cleanUp(cs, result, fault)
 	}
 	result, c.lost = resultOf(cs, *f), fmt.Sprintf("case %s did not run (%s)", cs.ID, f.Reason)
+	result.Astray = cs.Known != nil // a route is none of its steps
 	c.keepScreen(ctx, &result)
 	c.trouble(cs.ID, f, began)
 	result.Trace = c.trace(result)
@@ -150,6 +154,9 @@ func (c *cycle) prepare(ctx context.Context, cs *suite.Case) *verdict.Finding {
 func (c *cycle) finish(ctx context.Context) {
 	if c.falseStarts > 0 && c.abandoned == "" {
 		c.abandoned = "the game did not start"
+	}
+	if c.refused && !c.sent && c.abandoned == "" {
+		c.abandoned = "every input was refused"
 	}
 	c.linger(ctx)
 	c.noticeFreeze(ctx)

@@ -20,6 +20,7 @@ type turn struct {
 	start time.Time
 
 	rest    []suite.Step     // still to run, unrolled
+	unbegun int              // how many of the turn's own steps are, whatever an if or a loop has put before them
 	current []suite.Step     // the step that is running, until it has sent its input
 	claims  []*verdict.Claim // for the expects ahead in this window, in order
 	unseen  bool             // there has been an input since the screen was last waited on
@@ -43,7 +44,7 @@ type turn struct {
 // run plays the steps and returns what they came to.
 func (t *turn) run(ctx context.Context, steps []suite.Step) verdict.Finding {
 	t.start, t.rest, t.result.Case = time.Now(), suite.Unroll(steps), t.owner.Case
-	t.bounds = append(t.bounds, t.start)
+	t.bounds, t.unbegun = append(t.bounds, t.start), len(t.rest)
 	t.watched = watchedBy(steps)
 	t.player.Clock(&t.sheet)
 	defer t.player.Clock(nil)
@@ -77,7 +78,8 @@ func (t *turn) steps(ctx context.Context) error {
 			return context.Cause(ctx)
 		}
 		step := t.rest[0]
-		if t.current, t.rest = t.rest[:1], t.rest[1:]; t.passesOver(step) {
+		t.current, t.rest = t.rest[:1], t.rest[1:]
+		if t.unbegun = min(t.unbegun, len(t.rest)); t.passesOver(step) {
 			t.current = nil
 			continue
 		}

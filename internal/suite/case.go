@@ -75,7 +75,7 @@ func (l *loader) oneCase(n *node) {
 		field{"popups", optional, into(&c.Except, l.exceptions)},
 		field{"steps", optional, into(&body, l.block)},
 		field{"finally", optional, into(&finally, l.body)},
-		field{"known", optional, into(&c.Known, l.known)},
+		field{"known", optional, func(n *node) { c.Known = l.known(n, body) }},
 		field{"skip", optional, into(&c.Skip, l.excuse)},
 		field{"na", optional, into(&c.NA, l.excuse)},
 	)

@@ -62,6 +62,7 @@ var meanings = map[string]string{
 	"region":        "Where to look, as [x, y, width, height].",
 	"index":         "Which of several equal matches.",
 	"near":          "Of equal matches, take the one nearest to this target.",
+	"apart":         "From the centre of the target under `near` to this one's, as [dx, dy].",
 	"offset":        "From the target's centre to where input goes, as [dx, dy].",
 	"point":         "A fixed place, as [x, y].",
 
@@ -89,6 +90,7 @@ var meanings = map[string]string{
 	"finally": "Steps that run even after a failure or a cut.",
 	"known":   "A known bug: the case stays FAIL, and leaves the exit status alone.",
 	"bug":     "The bug's id in your tracker.",
+	"step":    "The step at which it fails, from 1; by default the last expect.",
 	"reason":  "The one reason for which the case is known to fail.",
 
 	"tap":        "Taps a target, or a point [x, y].",

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"midwatch/internal/device"
-	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
 	"midwatch/internal/vision"
 )
@@ -121,6 +120,7 @@ type Target struct {
 	Region image.Rectangle // where to look; empty means everywhere
 	Index  int             // which of equal matches, from 1, or from -1 for the last; zero if there must be only one
 	Near   *Target         // in place of Index, by which it stands
+	Apart  image.Point     // from Near's centre to its own; zero if the picture must tell which is Near's
 	Offset image.Point     // from its centre to where input goes
 }
 
@@ -169,7 +169,7 @@ type Case struct {
 	Title string
 	Tags  []string
 	At    *Screen // nil: it follows on from the case before
-	Known *event.KnownBug
+	Known *Known
 	Skip  string // why it is skipped
 	NA    string // why it is out of scope
 	Steps []Step
