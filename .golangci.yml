@@ -165,7 +165,7 @@ linters:
           list-mode: lax
           files: ["**/internal/report/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/gamelog/tally, midwatch/internal/event, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/prose]
+          allow: [midwatch/internal/report, midwatch/internal/gamelog/tally, midwatch/internal/event, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/prose]
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]

@@ -13,6 +13,7 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
+	"midwatch/internal/report/history"
 )
 
 type historyFlags struct {
@@ -93,10 +94,10 @@ func (f *historyFlags) show(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	history := report.NewHistory(nights, f.id)
+	h := history.New(nights, f.id)
 	if f.html != "" {
 		var page bytes.Buffer
-		if err := history.WritePage(&page); err != nil {
+		if err := h.WritePage(&page); err != nil {
 			return err
 		}
 		if err := os.WriteFile(f.html, page.Bytes(), 0o666); err != nil {
@@ -104,9 +105,9 @@ func (f *historyFlags) show(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if f.json {
-		return report.WriteJSON(cmd.OutOrStdout(), history)
+		return report.WriteJSON(cmd.OutOrStdout(), h)
 	}
-	history.WriteText(cmd.OutOrStdout())
+	h.WriteText(cmd.OutOrStdout())
 	return nil
 }
 

@@ -20,35 +20,35 @@ func (d *device) Sentence() string {
 }
 
 // devices tells of a run on several: FAILs that a rerun would hide, the notes, and each device.
-func (c console) devices(run event.Run, dir string) {
+func (c summary) devices(run event.Run, dir string) {
 	if !run.Shared() {
 		return
 	}
 	more := func(label string, n int) {
 		if n > 0 {
-			c.print(fmt.Sprintf("%s  %d more are in result.json\n", label, n))
+			c.Print(fmt.Sprintf("%s  %d more are in result.json\n", label, n))
 		}
 	}
 	failed := 0
 	for _, cycle := range run.Uncounted {
 		for _, r := range failsOf(cycle) {
 			if failed++; failed <= mostGroups {
-				c.print(fmt.Sprintf("%s  %s  %s, in an uncounted attempt at cycle %d%s\n", c.label(event.Fail), prose.Plain(r.Case), prose.Plain(string(r.Reason)), cycle.N, onDevice(cycle.Device)))
-				c.paragraph(10, r.Detail)
+				c.Print(fmt.Sprintf("%s  %s  %s, in an uncounted attempt at cycle %d%s\n", c.Label(event.Fail), prose.Plain(r.Case), prose.Plain(string(r.Reason)), cycle.N, onDevice(cycle.Device)))
+				c.Paragraph(10, r.Detail)
 				c.lastPicture(dir, r.Pictures...)
 			}
 		}
 	}
-	more(c.label(event.Fail), failed-mostGroups)
-	notes, label := capAt(run.Notes, mostGroups), c.paint(event.Skip, "NOTE    ")
+	more(c.Label(event.Fail), failed-mostGroups)
+	notes, label := capAt(run.Notes, mostGroups), c.Paint(event.Skip, "NOTE    ")
 	for _, n := range notes.Shown {
-		c.print(label + "  " + prose.Plain(noteSentence(n)) + "\n")
+		c.Print(label + "  " + prose.Plain(noteSentence(n)) + "\n")
 	}
 	more(label, notes.More)
 	devices := capAt(troubledFirst(devicesOf(run)), mostGroups)
 	for _, d := range devices.Shown {
-		c.print("DEVICE    " + prose.Plain(d.Sentence()) + "\n")
+		c.Print("DEVICE    " + prose.Plain(d.Sentence()) + "\n")
 	}
 	more("DEVICE  ", devices.More)
-	c.print("\n")
+	c.Print("\n")
 }

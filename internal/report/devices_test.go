@@ -173,7 +173,7 @@ func TestLanesShowWholeLinesThatNameTheirDevice(t *testing.T) {
 	for n := range 400 {
 		wantText(t, out.String(), fmt.Sprintf("[%[1]s] cycle %[2]d  FAIL      %[1]s  crashed\n    [%[1]s] %[1]s\n", phone(n%8), n+1))
 	}
-	p.width = 120
+	p.Width = 120
 	wantText(t, p.bar(time.Time{}), strings.Repeat("█", 15)+strings.Repeat("░", 15)+" 400/800 on 8 devices", "FAIL 400")
 }
 

@@ -71,18 +71,18 @@ func place(i event.Incident) string {
 }
 
 // incidents lists a run's incidents by cause. Its files are in dir.
-func (c console) incidents(run event.Run, dir string) {
+func (c summary) incidents(run event.Run, dir string) {
 	for _, group := range byCause(run.Incidents) {
 		first := group[0]
-		c.print(fmt.Sprintf("%s  %s, %s (first in %s)\n", c.paint(event.Skip, "INCIDENT"), first.Cause, prose.Count(len(group), "time", "times"), place(first)))
-		c.paragraph(10, group.remedies()+"; "+group.cost())
+		c.Print(fmt.Sprintf("%s  %s, %s (first in %s)\n", c.Paint(event.Skip, "INCIDENT"), first.Cause, prose.Count(len(group), "time", "times"), place(first)))
+		c.Paragraph(10, group.remedies()+"; "+group.cost())
 		if first.CasesLost == 0 { // then no result tells of it
-			c.paragraph(10, first.Detail)
+			c.Paragraph(10, first.Detail)
 		}
 		c.lastPicture(dir, first.Film...)
 	}
 	if len(run.Incidents) > 0 {
-		c.print("\n")
+		c.Print("\n")
 	}
 }
 
@@ -93,7 +93,7 @@ func (p *Progress) incident(i event.Incident) {
 		tried := strings.Join(each(i.Rungs, func(r event.Rung) string { return string(r) }), ", ")
 		ladder = fmt.Sprintf("tried %s; %s worked", tried, cmp.Or(i.Worked, "nothing"))
 	}
-	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), i.Cycle, p.paint(event.Skip, "INCIDENT"), cmp.Or(prose.Plain(i.Case), "-"), i.Cause))
+	p.Print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), i.Cycle, p.Paint(event.Skip, "INCIDENT"), cmp.Or(prose.Plain(i.Case), "-"), i.Cause))
 	p.detail(ladder + "; " + cause{i}.cost())
 }
 

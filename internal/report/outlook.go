@@ -34,9 +34,9 @@ func (p *Progress) Expect(finish time.Time, tell bool) {
 	}
 	p.finish = finish
 	p.erase()
-	if p.width == 0 && tell && time.Until(finish) >= leastSlip && finish.Sub(p.toldFinish).Abs() >= leastSlip {
+	if p.Width == 0 && tell && time.Until(finish) >= leastSlip && finish.Sub(p.toldFinish).Abs() >= leastSlip {
 		p.toldFinish = finish
-		p.paragraph(0, "The run should end at about "+finish.Local().Format("Mon 15:04")+".")
+		p.Paragraph(0, "The run should end at about "+finish.Local().Format("Mon 15:04")+".")
 	}
 	p.draw()
 }

@@ -9,6 +9,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/prose"
+	"midwatch/internal/report/console"
 )
 
 // mostWideColumns is how many devices have room for a name across and a count in each cell.
@@ -117,7 +118,7 @@ func (p *page) DeviceCards() capped[deviceCard] {
 			c.Tone = event.Blocked
 		}
 		var facts strings.Builder
-		out := console{w: &facts}
+		out := summary{console.New(&facts)}
 		out.vitals(d.Lane)
 		if frames := frameTimes(d.Lane); frames != "" {
 			out.fact("Frames", frames)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/report/console"
 )
 
 // pageTimes tells where a run's time went.
@@ -179,7 +180,7 @@ func scaled[T ~int | ~int64](v *T, by float64) *float64 {
 // VitalFacts is what the summary says of the vitals.
 func (p *page) VitalFacts() string {
 	var out strings.Builder
-	console{w: &out}.vitals(p.Run)
+	summary{console.New(&out)}.vitals(p.Run)
 	return strings.TrimSpace(out.String())
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/prose"
+	"midwatch/internal/report/console"
 )
 
 // Progress shows a run as it goes: a line for each verdict and, on a terminal,
@@ -26,7 +27,7 @@ type Progress struct {
 // A board is the terminal and the counts, which a run's lanes share.
 type board struct {
 	sync.Mutex
-	console
+	console.Console
 	run   event.RunStarted
 	cycle int // the highest that has begun
 	tally event.Tally
@@ -41,7 +42,7 @@ type board struct {
 
 // NewProgress makes a view that prints to w.
 func NewProgress(w io.Writer) *Progress {
-	return &Progress{board: &board{console: newConsole(w), tally: event.Tally{}, ended: map[int]bool{}}}
+	return &Progress{board: &board{Console: console.New(w), tally: event.Tally{}, ended: map[int]bool{}}}
 }
 
 // Lane returns the view of one device's share of the run, the same one for the same name.
@@ -65,7 +66,7 @@ func (p *Progress) Say(line string) {
 	p.Lock()
 	defer p.Unlock()
 	p.erase()
-	p.paragraph(0, p.prefix()+line)
+	p.Paragraph(0, p.prefix()+line)
 	p.draw()
 }
 
@@ -102,7 +103,7 @@ func (p *Progress) heading(verb string) {
 	if r.Plan.Sharing != "" {
 		on = cmp.Or(on, "several devices")
 	}
-	p.paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, prose.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, on, length))
+	p.Paragraph(0, fmt.Sprintf("%s %s: %s of %s on %s (%s), %s", verb, r.ID, prose.Count(len(r.Cases), "case", "cases"), r.Suite, r.Platform, on, length))
 }
 
 // Show takes the next event, once it has been recorded.
@@ -113,7 +114,7 @@ func (p *Progress) Show(e event.Event) {
 	switch e := e.(type) {
 	case event.RunStarted:
 		if p.lane != "" {
-			p.paragraph(0, p.prefix()+"Begins.")
+			p.Paragraph(0, p.prefix()+"Begins.")
 			break
 		}
 		p.run = e
@@ -124,7 +125,7 @@ func (p *Progress) Show(e event.Event) {
 		p.done++
 		p.tally[e.Result.Verdict()]++
 		// On a terminal, later cycles show only what is not routine.
-		if v := e.Result.Verdict(); p.width == 0 || e.Cycle == 1 || p.run.Plan.Sharing == event.SplitChains || v == event.Fail || v == event.Blocked {
+		if v := e.Result.Verdict(); p.Width == 0 || e.Cycle == 1 || p.run.Plan.Sharing == event.SplitChains || v == event.Fail || v == event.Blocked {
 			p.verdict(e.Cycle, e.Result.Case, e.Result.Reason, e.Result.Detail)
 		}
 	case event.CycleEnded:
@@ -134,49 +135,49 @@ func (p *Progress) Show(e event.Event) {
 	case event.CaseAmended:
 		p.verdict(e.Cycle, e.Case, e.Reason, e.Detail)
 	case event.Crash:
-		p.print(fmt.Sprintf("%scycle %d  %s outside any case\n", p.prefix(), e.Cycle, p.paint(event.Fail, "crash")))
+		p.Print(fmt.Sprintf("%scycle %d  %s outside any case\n", p.prefix(), e.Cycle, p.Paint(event.Fail, "crash")))
 		p.detail(e.Detail)
 	case event.Incident:
 		p.incident(e)
 	case event.Note:
-		p.paragraph(0, noteSentence(e))
+		p.Paragraph(0, noteSentence(e))
 	case event.Abnormal:
-		p.paragraph(0, p.prefix()+"Abnormal: "+e.Sentence())
+		p.Paragraph(0, p.prefix()+"Abnormal: "+e.Sentence())
 	case event.RestStarted:
-		p.paragraph(0, p.prefix()+"Pausing: "+e.Why+".")
+		p.Paragraph(0, p.prefix()+"Pausing: "+e.Why+".")
 	case event.RestEnded:
 		if e.Recovered {
-			p.paragraph(0, p.prefix()+"The device has recovered.")
+			p.Paragraph(0, p.prefix()+"The device has recovered.")
 		}
 	case event.RunEnded:
 		if p.lane == "" {
 			p.over = true
 		} else if p.done = 0; e.Cut != "" {
-			p.paragraph(0, p.prefix()+"Stopped: "+e.Cut+".")
+			p.Paragraph(0, p.prefix()+"Stopped: "+e.Cut+".")
 		}
 	}
 	p.draw()
 }
 
 // detail goes on from the line before.
-func (p *Progress) detail(text string) { p.paragraph(4, p.prefix()+text) }
+func (p *Progress) detail(text string) { p.Paragraph(4, p.prefix()+text) }
 
 // erase takes the bar away, and draw puts it back.
 func (p *Progress) erase() {
-	if p.width > 0 {
-		p.print("\r" + ansi.EraseEntireLine)
+	if p.Width > 0 {
+		p.Print("\r" + ansi.EraseEntireLine)
 	}
 }
 
 func (p *Progress) draw() {
-	if p.width > 0 && !p.over {
-		p.print(ansi.Truncate(p.bar(time.Now()), p.width-1, ""))
+	if p.Width > 0 && !p.over {
+		p.Print(ansi.Truncate(p.bar(time.Now()), p.Width-1, ""))
 	}
 }
 
 func (p *Progress) verdict(cycle int, id string, reason event.Reason, detail string) {
 	v := reason.Verdict()
-	p.print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), cycle, p.label(v), prose.Plain(id), reason))
+	p.Print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), cycle, p.Label(v), prose.Plain(id), reason))
 	if v == event.Fail || v == event.Blocked {
 		p.detail(detail)
 	}
@@ -219,8 +220,8 @@ func (p *Progress) bar(now time.Time) string {
 	if !p.finish.IsZero() {
 		rest += ", ends " + event.Later(p.finish, now).Local().Format("15:04")
 	}
-	rest += "  " + p.counts(p.tally)
-	cells := min(max(p.width-1-ansi.StringWidth(rest), 5), 30)
+	rest += "  " + p.Counts(p.tally)
+	cells := min(max(p.Width-1-ansi.StringWidth(rest), 5), 30)
 	full := int(min(share, 1) * float64(cells))
 	return strings.Repeat("█", full) + strings.Repeat("░", cells-full) + rest
 }

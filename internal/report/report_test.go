@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"midwatch/internal/event"
+	"midwatch/internal/report/console"
 )
 
 func troubledRun() event.Run {
@@ -70,7 +71,7 @@ func TestIncidentsAreShownByCauseAndAsTheyHappen(t *testing.T) {
 
 func TestTheBarOfAnOpenEndedRun(t *testing.T) {
 	at := time.Unix(1.8e9, 0)
-	p := Progress{board: &board{console: console{width: 120}, cycle: 7, run: event.RunStarted{At: at, Plan: event.Plan{Until: at.Add(2 * time.Hour)}, Cases: make([]event.Case, 2)}}}
+	p := Progress{board: &board{Console: console.Console{Width: 120}, cycle: 7, run: event.RunStarted{At: at, Plan: event.Plan{Until: at.Add(2 * time.Hour)}, Cases: make([]event.Case, 2)}}}
 	wantText(t, p.bar(at.Add(time.Hour)), strings.Repeat("█", 15)+strings.Repeat("░", 15)+" 7, 1h0m0s left")
 	wantText(t, p.bar(at.Add(3*time.Hour)), strings.Repeat("█", 30)+" 7, 0s left")
 	wantText(t, p.bar(at.Add(-time.Hour)), strings.Repeat("░", 30))

@@ -51,7 +51,7 @@ func comparedSeries(run event.Run) []event.Series {
 
 // snapshots lists the groups to look at: those that are flagged, and then the
 // odd ones out among those with no reference.
-func (c console) snapshots(run event.Run, dir string) {
+func (c summary) snapshots(run event.Run, dir string) {
 	var flagged, odd []event.Lookalikes
 	for _, s := range comparedSeries(run) {
 		for i, g := range s.Groups {
@@ -62,19 +62,19 @@ func (c console) snapshots(run event.Run, dir string) {
 			}
 		}
 	}
-	all, label := slices.Concat(flagged, odd), c.paint(event.Evidence, "SNAPSHOT")
+	all, label := slices.Concat(flagged, odd), c.Paint(event.Evidence, "SNAPSHOT")
 	for _, g := range all[:min(len(all), mostGroups)] {
 		shown := g.Shown(record.Kept(dir))
-		c.print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d%s)\n", label, prose.Plain(seriesName(shown)),
+		c.Print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d%s)\n", label, prose.Plain(seriesName(shown)),
 			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), prose.Count(len(g), "time", "times"), shown.Group, g[0].Cycle, onDevice(shown.Device)))
 		c.lastPicture(dir, cmp.Or(shown.Marked, shown.Picture))
 	}
 	if more := len(all) - mostGroups; more > 0 {
-		c.print(fmt.Sprintf("%s  %d more are in result.json\n", label, more))
+		c.Print(fmt.Sprintf("%s  %d more are in result.json\n", label, more))
 	}
 	if len(all) > 0 {
-		c.paragraph(10, "If a look is right, accept it with `midwatch approve --case ID --name NAME --group N`.")
-		c.print("\n")
+		c.Paragraph(10, "If a look is right, accept it with `midwatch approve --case ID --name NAME --group N`.")
+		c.Print("\n")
 	}
 }
 

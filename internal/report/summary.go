@@ -12,20 +12,24 @@ import (
 	"midwatch/internal/event"
 	"midwatch/internal/prose"
 	"midwatch/internal/record"
+	"midwatch/internal/report/console"
 	"midwatch/internal/verdict"
 )
 
 // mostGroups keeps the summary to about a screen for each verdict.
 const mostGroups = 12
 
+// A summary prints the parts of what a run came to.
+type summary struct{ console.Console }
+
 // Summary prints what a run came to, for a person. Its files are in dir.
 func Summary(w io.Writer, run event.Run, dir string) {
-	c, conclusion, tally := newConsole(w), verdict.Conclude(run), run.Tally()
-	c.print("\n")
+	c, conclusion, tally := summary{console.New(w)}, verdict.Conclude(run), run.Tally()
+	c.Print("\n")
 	c.attention(run, dir)
 	for _, crash := range run.Crashes[:min(len(run.Crashes), mostGroups)] {
-		c.print(fmt.Sprintf("%s  outside any case, in cycle %d%s\n", c.paint(event.Fail, "CRASH   "), crash.Cycle, onDevice(crash.Device)))
-		c.paragraph(10, crash.Detail+"\n")
+		c.Print(fmt.Sprintf("%s  outside any case, in cycle %d%s\n", c.Paint(event.Fail, "CRASH   "), crash.Cycle, onDevice(crash.Device)))
+		c.Paragraph(10, crash.Detail+"\n")
 	}
 	c.incidents(run, dir)
 	c.snapshots(run, dir)
@@ -33,11 +37,11 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.devices(run, dir)
 
 	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
-	headline := c.paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
+	headline := c.Paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
 	if len(conclusion.Why) > 0 {
 		headline += ": " + prose.Plain(strings.Join(conclusion.Why, "; "))
 	}
-	c.print(headline + "\n" + c.counts(tally) + "\n\n")
+	c.Print(headline + "\n" + c.Counts(tally) + "\n\n")
 
 	total := 0
 	for _, n := range tally {
@@ -76,16 +80,16 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.fact("Report", filepath.Join(dir, PageName))
 }
 
-func (c console) fact(name, value string) {
-	c.print(fmt.Sprintf("%-13s %s\n", name, prose.Plain(value)))
+func (c summary) fact(name, value string) {
+	c.Print(fmt.Sprintf("%-13s %s\n", name, prose.Plain(value)))
 }
 
 // lastPicture names the last of some pictures in dir.
-func (c console) lastPicture(dir string, pictures ...string) {
+func (c summary) lastPicture(dir string, pictures ...string) {
 	if n := len(pictures); n > 0 && pictures[n-1] != "" && record.Kept(dir)(pictures[n-1]) {
-		c.print(strings.Repeat(" ", 10) + prose.Plain(filepath.Join(dir, pictures[n-1])) + "\n")
+		c.Print(strings.Repeat(" ", 10) + prose.Plain(filepath.Join(dir, pictures[n-1])) + "\n")
 	} else if n > 0 {
-		c.paragraph(10, "No picture of it was kept.")
+		c.Paragraph(10, "No picture of it was kept.")
 	}
 }
 
@@ -100,26 +104,26 @@ type group struct {
 }
 
 // attention lists all that is neither PASS nor NA, gravest first.
-func (c console) attention(run event.Run, dir string) {
+func (c summary) attention(run event.Run, dir string) {
 	groups, table := groupResults(run), newCrossTable(run)
 	for _, v := range []event.Verdict{event.Fail, event.Blocked, event.Evidence, event.Skip} {
 		for _, g := range groups[v][:min(len(groups[v]), mostGroups)] {
-			c.print(fmt.Sprintf("%s  %s  %s, in %s", c.label(v), prose.Plain(prose.Some(g.cases)), g.first.Reason, ofCycles(run, g.count)))
+			c.Print(fmt.Sprintf("%s  %s  %s, in %s", c.Label(v), prose.Plain(prose.Some(g.cases)), g.first.Reason, ofCycles(run, g.count)))
 			if g.count < len(run.Cycles) && run.Plan.Sharing != event.SplitChains {
-				c.print(fmt.Sprintf(" (first in cycle %d)", g.cycle))
+				c.Print(fmt.Sprintf(" (first in cycle %d)", g.cycle))
 			}
 			if spread := table.spread(g.on, g.cases...); spread != "" {
-				c.print(", " + prose.Plain(spread))
+				c.Print(", " + prose.Plain(spread))
 			}
-			c.print("\n")
-			c.paragraph(10, g.first.Detail)
+			c.Print("\n")
+			c.Paragraph(10, g.first.Detail)
 			c.lastPicture(dir, g.first.Pictures...)
 		}
 		if more := len(groups[v]) - mostGroups; more > 0 {
-			c.print(fmt.Sprintf("%s  %d more are in result.json\n", c.label(v), more))
+			c.Print(fmt.Sprintf("%s  %d more are in result.json\n", c.Label(v), more))
 		}
 		if len(groups[v]) > 0 {
-			c.print("\n")
+			c.Print("\n")
 		}
 	}
 }

@@ -85,7 +85,7 @@ func memory(s event.Sample) *int64          { return s.Memory }
 func storage(s event.Sample) *int64         { return s.Storage }
 
 // vitals prints those that were measured.
-func (c console) vitals(run event.Run) {
+func (c summary) vitals(run event.Run) {
 	if d, measured := verdict.MeasureDrain(run.Samples); measured {
 		text := d.String()
 		if run.Gates.Battery.Floor > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/prose"
+	"midwatch/internal/report/console"
 )
 
 // mostWarnings is how many kinds the summary shows.
@@ -51,7 +52,7 @@ func warningsOf(run event.Run, gone bool) []event.Warning {
 }
 
 // warnings adds the most telling to the summary.
-func (c console) warnings(run event.Run) {
+func (c summary) warnings(run event.Run) {
 	present := warningsOf(run, false)
 	for i, w := range present {
 		if i >= mostWarnings && !w.Overflow() {
@@ -63,17 +64,17 @@ func (c console) warnings(run event.Run) {
 		} else if n > 0 {
 			facts = append(facts, "in "+strings.Join(w.Cases, ", "))
 		}
-		c.print(fmt.Sprintf("%-9s %s; %s\n", w.Level, prose.Plain(strings.Join(facts, ", ")), prose.Plain(warningAge(w))))
-		c.paragraph(10, w.Template)
+		c.Print(fmt.Sprintf("%-9s %s; %s\n", w.Level, prose.Plain(strings.Join(facts, ", ")), prose.Plain(warningAge(w))))
+		c.Paragraph(10, w.Template)
 	}
 	if more := len(present) - mostWarnings; more > 0 {
-		c.paragraph(10, fmt.Sprintf("… and %s in result.json", prose.Count(more, "more kind", "more kinds")))
+		c.Paragraph(10, fmt.Sprintf("… and %s in result.json", prose.Count(more, "more kind", "more kinds")))
 	}
 	if gone := len(run.Warnings) - len(present); gone > 0 {
-		c.print(fmt.Sprintf("%-9s %s of the run before\n", event.Gone, prose.Count(gone, "kind of warning", "kinds of warning")))
+		c.Print(fmt.Sprintf("%-9s %s of the run before\n", event.Gone, prose.Count(gone, "kind of warning", "kinds of warning")))
 	}
 	if len(run.Warnings) > 0 {
-		c.print("\n")
+		c.Print("\n")
 	}
 }
 
@@ -95,13 +96,13 @@ func warningAge(w event.Warning) string {
 
 // WarningTable prints the kinds of record in some files, for a person.
 func WarningTable(w io.Writer, kinds []event.Warning, files int) {
-	c, records := newConsole(w), 0
+	c, records := console.New(w), 0
 	if len(kinds) > 0 {
-		c.print(fmt.Sprintf("%-12s %9s  %-8s %s\n", "FILES", "COUNT", "LEVEL", "TEMPLATE"))
+		c.Print(fmt.Sprintf("%-12s %9s  %-8s %s\n", "FILES", "COUNT", "LEVEL", "TEMPLATE"))
 	}
 	for _, k := range kinds {
 		records += k.Count
-		c.print(fmt.Sprintf("%-12s %9d  %-8s %s\n", fmt.Sprintf("%d of %d", k.Cycles, files), k.Count, k.Level, prose.Plain(k.Template)))
+		c.Print(fmt.Sprintf("%-12s %9d  %-8s %s\n", fmt.Sprintf("%d of %d", k.Cycles, files), k.Count, k.Level, prose.Plain(k.Template)))
 	}
-	c.print(fmt.Sprintf("%s of %s in %s.\n", prose.Count(records, "record", "records"), prose.Count(len(kinds), "kind", "kinds"), prose.Count(files, "file", "files")))
+	c.Print(fmt.Sprintf("%s of %s in %s.\n", prose.Count(records, "record", "records"), prose.Count(len(kinds), "kind", "kinds"), prose.Count(files, "file", "files")))
 }

@@ -30,7 +30,7 @@ func unreachedWidgets(run event.Run) []unreached {
 // OutOfReach lists the widgets that were needed and never reachable.
 func (p *page) OutOfReach() []unreached { return unreachedWidgets(p.Run) }
 
-func (c console) widgets(run event.Run) {
+func (c summary) widgets(run event.Run) {
 	all := unreachedWidgets(run)
 	for _, u := range all[:min(len(all), mostGroups)] {
 		c.fact("Unreached", fmt.Sprintf("%s: %s. %s", u.Path, u.Detail, u.Advice))

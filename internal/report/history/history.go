@@ -1,4 +1,5 @@
-package report
+// Package history adds up a suite's nights, for the terminal, a page and JSON.
+package history
 
 import (
 	"cmp"
@@ -51,8 +52,8 @@ type caseHistory struct {
 	times []event.Times
 }
 
-// NewHistory sums up nights, which come oldest first. If only is not empty, it counts just that case.
-func NewHistory(nights []event.Night, only string) History {
+// New sums up nights, which come oldest first. If only is not empty, it counts just that case.
+func New(nights []event.Night, only string) History {
 	h := History{Case: only, Devices: []*deviceHistory{}}
 	for _, platform := range nightsBy(nights, func(n event.Night) string { return n.Platform }) {
 		usual := usualCases(platform)
@@ -78,11 +79,19 @@ func nightsBy(nights []event.Night, key func(event.Night) string) [][]event.Nigh
 	for _, n := range nights {
 		groups[key(n)] = append(groups[key(n)], n)
 	}
-	return each(slices.Sorted(maps.Keys(groups)), func(k string) []event.Night { return groups[k] })
+	var sorted [][]event.Night
+	for _, k := range slices.Sorted(maps.Keys(groups)) {
+		sorted = append(sorted, groups[k])
+	}
+	return sorted
 }
 
 func caseSelection(n event.Night) string {
-	return strings.Join(each(n.Cases, func(c event.CaseSummary) string { return c.Case }), "\n")
+	ids := make([]string, len(n.Cases))
+	for i, c := range n.Cases {
+		ids[i] = c.Case
+	}
+	return strings.Join(ids, "\n")
 }
 
 // usualCases is the selection that most cycles have run lately. A cycle of other cases takes another time.

@@ -1,26 +1,23 @@
-package report
+package history
 
 import (
-	"embed"
+	_ "embed"
 	"fmt"
 	"html/template"
 	"io"
 	"slices"
 
 	"midwatch/internal/prose"
+	"midwatch/internal/report"
 )
 
-//go:embed history.html page.css
-var historyFiles embed.FS
+//go:embed page.html
+var pageText string
 
 // WritePage writes the history as one page that needs no other file.
 func (h History) WritePage(w io.Writer) error {
-	style, err := historyFiles.ReadFile("page.css")
-	if err != nil {
-		return err
-	}
 	page, err := template.New("history.html").Funcs(template.FuncMap{
-		"style":   func() template.CSS { return template.CSS(style) }, //nolint:gosec // our own file
+		"style":   func() template.CSS { return template.CSS(report.Look) }, //nolint:gosec // our own file
 		"plain":   prose.Plain,
 		"percent": func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) },
 		"chart":   h.chart,
@@ -30,7 +27,7 @@ func (h History) WritePage(w io.Writer) error {
 			slices.Reverse(nights)
 			return nights
 		},
-	}).ParseFS(historyFiles, "history.html")
+	}).Parse(pageText)
 	if err != nil {
 		return err
 	}
