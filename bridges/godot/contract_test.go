@@ -13,12 +13,12 @@ import (
 )
 
 func TestContract(t *testing.T) {
-	display(t)
+	t.Parallel()
 	devicetest.Run(t, project(t, "echo.gd", "331x203", ""), func(t *testing.T, game process.Spec) device.Device {
 		if part := path.Base(t.Name()); part == "Stop" {
 			t.Skip("GDScript cannot lock a file or ignore a signal")
 		}
-		dev, err := bridge.Open(game, "")
+		dev, err := bridge.Open(onDisplay(t, game), "")
 		must(t, err)
 		return dev
 	})

@@ -34,7 +34,7 @@ func runExample(tb testing.TB, platform string) (result report.Result) {
 }
 
 func TestExample(t *testing.T) {
-	display(t)
+	t.Setenv("DISPLAY", display(t))
 	for _, platform := range []string{"desktop", "bridge"} {
 		t.Run(platform, func(t *testing.T) {
 			result := runExample(t, platform)
@@ -57,7 +57,7 @@ func TestExample(t *testing.T) {
 
 // BenchmarkShare runs the example, and fails if the bridge takes over 3% of the time.
 func BenchmarkShare(b *testing.B) {
-	display(b)
+	b.Setenv("DISPLAY", display(b))
 	var bridge, whole float64
 	for b.Loop() {
 		result := runExample(b, "desktop")
@@ -72,7 +72,6 @@ func BenchmarkShare(b *testing.B) {
 // BenchmarkQuery asks for each of the example's paths on each of its screens,
 // and fails unless that is 20 times as fast as a dump.
 func BenchmarkQuery(b *testing.B) {
-	display(b)
 	text, err := os.ReadFile(filepath.Join(example, "suite.yaml"))
 	must(b, err)
 	paths := regexp.MustCompile(`widget: ([^,}]+)`).FindAllStringSubmatch(string(text), -1)

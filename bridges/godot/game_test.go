@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -29,8 +30,12 @@ func must(tb testing.TB, err error) {
 	}
 }
 
-// display starts an X server and makes it the test's own.
-func display(tb testing.TB) {
+func TestMain(m *testing.M) {
+	needs.Main(m)
+}
+
+// display starts an X server and returns its name.
+func display(tb testing.TB) string {
 	tb.Helper()
 	needs.Program(tb, "godot3-runner", "godot3-runner")
 	server := exec.CommandContext(tb.Context(), needs.Program(tb, "Xvfb", "xvfb"),
@@ -43,7 +48,14 @@ func display(tb testing.TB) {
 	tb.Cleanup(func() { _ = server.Wait() })
 	number, err := bufio.NewReader(out).ReadString('\n')
 	must(tb, err)
-	tb.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
+	return ":" + strings.TrimSpace(number)
+}
+
+// onDisplay gives a game an X server, and so a pointer, of its own.
+func onDisplay(tb testing.TB, spec process.Spec) process.Spec {
+	tb.Helper()
+	spec.Env = append(slices.Clone(spec.Env), "DISPLAY="+display(tb))
+	return spec
 }
 
 // project installs the add-on as a user would, in a game made of one script.
@@ -90,10 +102,12 @@ type game struct {
 	testing.TB
 	ctx context.Context
 	dev *bridge.Device
+	env []string
 }
 
 func launch(tb testing.TB, spec process.Spec) game {
 	tb.Helper()
+	spec = onDisplay(tb, spec)
 	ctx, cancel := context.WithTimeout(tb.Context(), patience)
 	tb.Cleanup(cancel)
 	dev, err := bridge.Open(spec, "")
@@ -101,7 +115,7 @@ func launch(tb testing.TB, spec process.Spec) game {
 	tb.Cleanup(func() { must(tb, dev.Close(context.WithoutCancel(ctx))) })
 	_, err = dev.Launch(ctx, device.Launch{})
 	must(tb, err)
-	return game{tb, ctx, dev}
+	return game{tb, ctx, dev, spec.Env}
 }
 
 // await returns the game's output up to the words, and fails on a fault in a script.
@@ -123,6 +137,7 @@ func await(ctx context.Context, tb testing.TB, log device.Log, words string) str
 // start runs the game with no bridge folder.
 func start(tb testing.TB, spec process.Spec) (context.Context, device.Log) {
 	tb.Helper()
+	spec = onDisplay(tb, spec)
 	ctx, cancel := context.WithTimeout(tb.Context(), patience)
 	tb.Cleanup(cancel)
 	out := process.NewOutput()

@@ -13,7 +13,7 @@ import (
 )
 
 func TestPort(t *testing.T) {
-	display(t)
+	t.Parallel()
 	free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	must(t, err)
 	address := free.Addr().String()
@@ -52,7 +52,7 @@ func TestPort(t *testing.T) {
 }
 
 func TestInertUnlessSwitchedOn(t *testing.T) {
-	display(t)
+	t.Parallel()
 	ctx, log := start(t, project(t, "traps.gd", "800x600", ""))
 	await(ctx, t, log, "bridge running: False")
 }

@@ -49,8 +49,10 @@ func (g game) one(path device.WidgetPath) (device.Widget, image.Point) {
 // click presses with X's own pointer, and returns the buttons that fired.
 func (g game) click(at image.Point) string {
 	g.Helper()
-	must(g, exec.CommandContext(g.ctx, needs.Program(g, "xdotool", "xdotool"),
-		"mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y), "click", "--delay", "0", "1").Run())
+	mouse := exec.CommandContext(g.ctx, needs.Program(g, "xdotool", "xdotool"),
+		"mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y), "click", "--delay", "0", "1")
+	mouse.Env = append(mouse.Environ(), g.env...)
+	must(g, mouse.Run())
 	var fired []string
 	for line := range strings.Lines(await(g.ctx, g, g.dev.Output(), "clicked")) {
 		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "fired "); ok {
@@ -83,12 +85,13 @@ func (g game) press(key device.Key) {
 }
 
 func TestStretchModes(t *testing.T) {
-	display(t)
+	t.Parallel()
 	for _, how := range [][2]string{
 		{"disabled", "ignore"}, {"2d", "keep"}, {"2d", "ignore"}, {"2d", "expand"}, {"2d", "keep_height"},
 		{"viewport", "keep"}, {"viewport", "ignore"},
 	} {
 		t.Run(how[0]+" "+how[1], func(t *testing.T) {
+			t.Parallel()
 			g := launch(t, project(t, "traps.gd", "800x600", stretch(how[0], how[1])))
 			g.check(reachable("Plain"), reachable("Layered"), reachable("Turned"), reachable("Nested"), reachable("Corner"))
 
@@ -107,7 +110,7 @@ func TestStretchModes(t *testing.T) {
 }
 
 func TestReach(t *testing.T) {
-	display(t)
+	t.Parallel()
 	g := launch(t, project(t, "traps.gd", "800x600", stretch("2d", "keep")))
 	g.check(
 		reachable("Edge"), reachable("Escaped"), reachable("UnderIgnore"), reachable("Labelled"), reachable("Tür勇者"),
@@ -145,7 +148,7 @@ func TestReach(t *testing.T) {
 }
 
 func TestPathsAndTexts(t *testing.T) {
-	display(t)
+	t.Parallel()
 	g := launch(t, project(t, "traps.gd", "800x600", stretch("2d", "keep")))
 	for path, want := range map[device.WidgetPath]string{"Tür勇者": "Schließen", "Odd": "a\"\\v  \n勇", "Password": "***"} {
 		if widget, _ := g.one(path); widget.Text != want {

@@ -2,19 +2,19 @@ package bridge_test
 
 import (
 	"context"
-	"os"
 	"testing"
 
 	"midwatch/internal/bridge"
 	"midwatch/internal/device"
 	"midwatch/internal/device/devicetest"
 	"midwatch/internal/device/process"
+	"midwatch/internal/needs"
 	"midwatch/internal/testgame/echo"
 )
 
 func TestMain(m *testing.M) {
 	echo.Main()
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 func open(tb testing.TB, game process.Spec) *bridge.Device {
@@ -32,5 +32,6 @@ func open(tb testing.TB, game process.Spec) *bridge.Device {
 }
 
 func TestContract(t *testing.T) {
+	t.Parallel()
 	devicetest.Run(t, echo.Spec(t), func(t *testing.T, game process.Spec) device.Device { return open(t, game) })
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAPhoneThatRunsFlatEndsItsRun(t *testing.T) {
+	t.Parallel()
 	if phone.Isolate(t) {
 		return
 	}
@@ -38,6 +39,7 @@ func TestAPhoneThatRunsFlatEndsItsRun(t *testing.T) {
 }
 
 func TestVitalsOfAGameOnThisHost(t *testing.T) {
+	t.Parallel()
 	const cases = "cases: [{id: a, steps: [{expect: {log: ready}}]}]\n"
 	read := []string{`"memory_bytes": `, `"free_bytes": `, "battery, temperature"}
 	play(t, []scenario{

@@ -13,6 +13,7 @@ import (
 
 // Causes are read from the words of real findings, so each is brought about for real.
 func TestDiagnoseNamesTheLikelyCause(t *testing.T) {
+	t.Parallel()
 	const awaits = "cases: [{id: a, steps: [{tap: buy}, {expect: {rpc: Buy, within: 500ms}}]}"
 	for likely, s := range map[string]stage{
 		"silent_log":    {game: "start: show buy", cases: awaits + "]"},

@@ -12,6 +12,7 @@ import (
 
 // TestCIExamples runs each example's commands in a workspace, as its server would.
 func TestCIExamples(t *testing.T) {
+	t.Parallel()
 	for file, example := range map[string]struct {
 		command string
 		leaves  map[string]string

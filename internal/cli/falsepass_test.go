@@ -5,6 +5,7 @@ import "testing"
 const buyCase = `cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}]}]`
 
 func TestNoFalsePass(t *testing.T) {
+	t.Parallel()
 	play(t, []scenario{{
 		name: "an anchor left in a file before the run",
 		stage: stage{game: "start: show buy; file game.log booted", platform: "logs: [./game.log]", cases: `

@@ -53,6 +53,7 @@ func inShop(scenarios []scenario) (all []scenario) {
 }
 
 func TestFaultsOfTheGame(t *testing.T) {
+	t.Parallel()
 	play(t, inShop([]scenario{{
 		name:   "a crash",
 		stage:  stage{game: "tap buy #1: log last words; signal 9"},
@@ -127,6 +128,7 @@ func TestFaultsOfTheGame(t *testing.T) {
 }
 
 func TestFaultsOfAGameThatCannotBeProbed(t *testing.T) {
+	t.Parallel()
 	unprobed := func(game string) stage { return stage{game: "no pings:\n" + game, backEnd: "desktop"} }
 	play(t, inShop([]scenario{{
 		name:   "a freeze on a moving screen",
@@ -152,6 +154,7 @@ func TestFaultsOfAGameThatCannotBeProbed(t *testing.T) {
 }
 
 func TestPopups(t *testing.T) {
+	t.Parallel()
 	const closes = "\ntap close: hide close"
 	play(t, inShop([]scenario{{
 		name:  "a known one at the launch",
@@ -209,6 +212,7 @@ func TestPopups(t *testing.T) {
 }
 
 func TestRepeatedTaps(t *testing.T) {
+	t.Parallel()
 	const slowly = "after 2s; log <- Purchase; show reward"
 	play(t, inShop([]scenario{{
 		name:  "a dropped tap",
@@ -261,6 +265,7 @@ func TestRepeatedTaps(t *testing.T) {
 }
 
 func TestFaultsOfTheRig(t *testing.T) {
+	t.Parallel()
 	hook := func(name, script string) stage {
 		return stage{backEnd: "bridge", limits: strings.Replace(shopLimits, "launch: 10s", "launch: 3s", 1),
 			platform: fmt.Sprintf(`hooks: {%s: [sh, -c, 'test $MIDWATCH_CYCLE = 2 || %s']}`, name, script)}
@@ -324,6 +329,7 @@ func signalServer(signal syscall.Signal) func(*testing.T, string, *call) {
 }
 
 func TestKeep(t *testing.T) {
+	t.Parallel()
 	const keep = "\nreset: keep"
 	three := []string{"--cycles", "3"}
 	play(t, []scenario{{

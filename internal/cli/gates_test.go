@@ -38,6 +38,7 @@ func gatesHeld(want string) func(*testing.T, string, report.Result) {
 }
 
 func TestGatesOnFramesLoadAndMemory(t *testing.T) {
+	t.Parallel()
 	const loose = "{frames: {p50: 250ms}, load: {buy: 3s}, memory: {growth: 1GB}}"
 	desktop := gated(loose)
 	desktop.backEnd = "desktop"
@@ -72,6 +73,7 @@ func (c *call) overhead() (o doctor.Overhead) {
 }
 
 func TestOverhead(t *testing.T) {
+	t.Parallel()
 	for backEnd, frames := range map[string]string{"bridge": "95% interval", "desktop": "this back end cannot measure it"} {
 		t.Run(backEnd, func(t *testing.T) {
 			t.Parallel()
@@ -87,6 +89,7 @@ func TestOverhead(t *testing.T) {
 }
 
 func TestFramesThatWerePutOffAreNotLost(t *testing.T) {
+	t.Parallel()
 	const game = "start: show play buy quit\ntap play: log <- Play\ntap buy: busy 400ms; after 300ms; log <- Buy\ntap quit: exit 0"
 	cases := `
 targets: {play: {widget: play}, buy: {widget: buy}, quit: {widget: quit}}

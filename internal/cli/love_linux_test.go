@@ -28,6 +28,7 @@ func loveExample(t *testing.T, breakAt string) string {
 }
 
 func TestLoveExamplePasses(t *testing.T) {
+	t.Parallel()
 	needs.Program(t, "Xvfb", "xvfb")
 	for _, platform := range []string{"bridge", "desktop"} {
 		t.Run(platform, func(t *testing.T) {
@@ -40,6 +41,7 @@ func TestLoveExamplePasses(t *testing.T) {
 }
 
 func TestLoveScriptErrorIsCrashed(t *testing.T) {
+	t.Parallel()
 	for reason, breakAt := range map[string]string{"crashed": `enter("River")`, "launch_failed": "graphics.setBackgroundColor"} {
 		t.Run(reason, func(t *testing.T) {
 			c := midwatch(t, loveExample(t, breakAt), "run", ".", "--json", "--case", "play").wantStatus(1)

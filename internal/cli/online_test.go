@@ -8,6 +8,7 @@ import (
 )
 
 func TestOnlineSuite(t *testing.T) {
+	t.Parallel()
 	for platform, account := range map[string]string{"bridge": "qa1", "window": "qa2"} {
 		t.Run(platform, func(t *testing.T) {
 			t.Parallel()

@@ -66,6 +66,7 @@ cases:
 }
 
 func TestPocoDumpsInAWaitOnlyToAct(t *testing.T) {
+	t.Parallel()
 	const offer = "{widget: Shop/Offer}"
 	for name, c := range map[string]struct {
 		game, popup string

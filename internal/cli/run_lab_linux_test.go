@@ -22,7 +22,6 @@ type smallLab struct {
 
 func openSmallLab(t *testing.T) smallLab {
 	t.Helper()
-	t.Parallel()
 	const token = "a token that is long enough for any hub"
 	l := smallLab{T: t, hubData: t.TempDir(), workerData: t.TempDir(), env: append(withoutPhones(t), lab.TokenVariable+"="+token)}
 	h, err := hub.Start(t.Context(), hub.Config{Listen: "127.0.0.1:0", Dir: l.hubData, Token: token})
@@ -51,6 +50,7 @@ func (smallLab) holds(dir, name, text string) (found bool) {
 }
 
 func TestLabRunDetachesAndAttaches(t *testing.T) {
+	t.Parallel()
 	l := openSmallLab(t)
 	s := shop
 	s.game = "start: show bag\ntap bag: log <- Bag"
@@ -80,6 +80,7 @@ func TestLabRunDetachesAndAttaches(t *testing.T) {
 }
 
 func TestLabRunOutlivesItsClientAndEndsOnAnInterrupt(t *testing.T) {
+	t.Parallel()
 	l := openSmallLab(t)
 	dir := shop.write(t)
 	c := l.start(dir, "run", "--lab", l.url, "--cycles", "2")

@@ -22,6 +22,7 @@ func processesIn(dir string) (found []string) {
 }
 
 func TestASignalEndsWithAReportAndNoProcess(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		signal  syscall.Signal
 		game    string

@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 		pprof.StopCPUProfile()
 		os.Exit(status)
 	}
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 // A stage is a suite for the puppet game.
@@ -131,7 +131,7 @@ func prepare(tb testing.TB, dir string, env []string, args ...string) *call {
 	tb.Cleanup(cancel)
 	c := &call{tb: tb, cmd: exec.CommandContext(ctx, self, args...)}
 	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = dir, &c.stdout, &c.stderr
-	c.cmd.Env = append(os.Environ(), asMidwatch+"=1", "MIDWATCH_DATA=", "DISPLAY=", "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(dir, "no-bus"), "GORACE=atexit_sleep_ms=0")
+	c.cmd.Env = append(os.Environ(), asMidwatch+"=1", "MIDWATCH_DATA=", "DISPLAY=", "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(dir, "no-bus"))
 	c.cmd.Env = append(c.cmd.Env, env...)
 	return c
 }

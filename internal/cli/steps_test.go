@@ -13,6 +13,7 @@ import (
 )
 
 func TestSteps(t *testing.T) {
+	t.Parallel()
 	buyAt := puppet.Box("buy").Min
 	play(t, []scenario{{
 		name: "expects match in any order, loose before strict",
@@ -138,6 +139,7 @@ screens:
 )
 
 func TestRoutes(t *testing.T) {
+	t.Parallel()
 	const cases = townScreens + `
 cases:
   - {id: sort, at: bag, steps: [{tap: close}, {expect: {rpc: Sort}}]}

@@ -6,6 +6,7 @@ import (
 )
 
 func TestWarningsOfFiles(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	writeFile(t, dir, "a.log", "hello\nWARNING: slow 12\nWARNING: slow 7\n")
 	writeFile(t, dir, "b.log", "WARNING: slow 1\n")
@@ -22,6 +23,7 @@ func TestWarningsOfFiles(t *testing.T) {
 }
 
 func TestARunCountsItsWarnings(t *testing.T) {
+	t.Parallel()
 	const game = "start: show buy\ntap buy: log WARNING: slow 12; log heartbeat: ERROR: idle; "
 	dir := stage{game: game + "log <- Purchase", cases: "cases: [{id: buy, steps: [{tap: buy}, {expect: {rpc: Purchase}}]}]"}.write(t)
 	summary := midwatch(t, dir, "run", "--cycles", "2").wantStatus(0).stdout.String()

@@ -33,6 +33,7 @@ func mendedOnce(t *testing.T, dir string, _ report.Result) {
 }
 
 func TestWorld(t *testing.T) {
+	t.Parallel()
 	const next = ", {id: next, steps: [{restart: true}, " + buying + "]}]"
 	scenarios := []scenario{{
 		name:  "an action opens a window, and its output is no anchor",

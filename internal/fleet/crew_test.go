@@ -12,6 +12,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/fleet"
+	"midwatch/internal/needs"
 	"midwatch/internal/record"
 	"midwatch/internal/runner"
 	"midwatch/internal/suite"
@@ -20,7 +21,7 @@ import (
 
 func TestMain(m *testing.M) {
 	puppet.Main()
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 func must(t *testing.T, err error) {

@@ -1,4 +1,4 @@
-// Package needs lets a test ask for a program that is not part of Go.
+// Package needs gives tests what is not part of Go: programs, namespaces, and a watch on the processes that they start.
 package needs
 
 import (

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 // stubborn leaves processes that are hard to find or to end, and lists them in

@@ -17,6 +17,7 @@ import (
 	"midwatch/internal/demo"
 	"midwatch/internal/demo/audit"
 	"midwatch/internal/demo/fault"
+	"midwatch/internal/needs"
 	"midwatch/internal/suite"
 )
 
@@ -34,7 +35,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asMidwatch) != "" {
 		os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
 	}
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 // BenchmarkSoak plays the demo's suite against the real game, with and without recovery.
@@ -70,6 +71,7 @@ func BenchmarkSoak(b *testing.B) {
 }
 
 func TestShortSoak(t *testing.T) {
+	t.Parallel()
 	s := soak{dir: t.TempDir(), seed: 10, cycles: 2, shards: 1} // a crash, and the cycle after it
 	night := s.play(t)
 	wantSound(t, night, s.cycles)
@@ -79,6 +81,7 @@ func TestShortSoak(t *testing.T) {
 }
 
 func TestDemoEndsWithTheJournal(t *testing.T) {
+	t.Parallel()
 	output, _ := midwatch(t, "demo", "--faults", "--seed", "10", "--cycles", "1", "--tag", "smoke", "--data", t.TempDir()).CombinedOutput()
 	if want := "cycle 1, crash at EnterWorld: enter-world FAIL crashed\n  faults 1  false PASS 0  false FAIL 0"; !strings.Contains(string(output), want) {
 		t.Errorf("want %q in:\n%s", want, output)

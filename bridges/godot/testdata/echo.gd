@@ -12,7 +12,7 @@ var texture = ImageTexture.new()
 
 
 func _ready():
-	Engine.target_fps = int(OS.get_environment("ECHO_FPS")) if OS.has_environment("ECHO_FPS") else 120
+	Engine.target_fps = int(OS.get_environment("ECHO_FPS")) if OS.has_environment("ECHO_FPS") else 60
 	print("start ", OS.get_environment("ECHO_NOTE"))
 	trick(OS.get_environment("ECHO_ON_START"))
 	paint()

@@ -1,7 +1,6 @@
 package android_test
 
 import (
-	"os"
 	"os/exec"
 	"testing"
 
@@ -9,16 +8,18 @@ import (
 	"midwatch/internal/device/android"
 	"midwatch/internal/device/devicetest"
 	"midwatch/internal/device/process"
+	"midwatch/internal/needs"
 	"midwatch/internal/testgame/echo"
 	"midwatch/internal/testgame/phone"
 )
 
 func TestMain(m *testing.M) {
 	echo.Main()
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 func TestContract(t *testing.T) {
+	t.Parallel()
 	if phone.Isolate(t) {
 		return
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -22,17 +21,13 @@ import (
 
 func TestMain(m *testing.M) {
 	echo.Main()
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 func TestContract(t *testing.T) {
 	t.Parallel()
 	needs.Program(t, "Xvfb", "xvfb")
-	var parts sync.Map // some open a second device
 	devicetest.Run(t, echo.Spec(t), func(t *testing.T, game process.Spec) device.Device {
-		if _, again := parts.LoadOrStore(t, true); !again {
-			t.Parallel()
-		}
 		d, err := Open(t.Context(), Config{Spec: game, Headless: image.Pt(640, 480)})
 		if err != nil {
 			t.Fatal(err)

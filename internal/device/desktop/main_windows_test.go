@@ -18,7 +18,7 @@ func TestMain(m *testing.M) {
 
 // TestContract runs its parts one by one: there is one pointer.
 func TestContract(t *testing.T) {
-	var lacks []devicetest.Lack
+	lacks := []devicetest.Lack{devicetest.OwnScreen}
 	if win32.DLL("ntdll.dll").Call("wine_get_version") != 0 {
 		lacks = append(lacks, devicetest.Order) // wine hears each move again from its X server
 	}

@@ -4,6 +4,7 @@ package devicetest
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"midwatch/internal/device"
@@ -18,13 +19,15 @@ type Lack int
 
 // What a device may lack.
 const (
-	Wheel   Lack = iota // it scrolls by dragging
-	Unicode             // it types ASCII, and refuses other text whole
-	Order               // its system may report a move of the pointer again, after later ones
+	Wheel     Lack = iota // it scrolls by dragging
+	Unicode               // it types ASCII, and refuses other text whole
+	Order                 // its system may report a move of the pointer again, after later ones
+	OwnScreen             // all such devices share one screen and pointer
 )
 
 // Run holds a back end to the contract. The game is echo.Spec(t), and the test
 // binary's TestMain must start with echo.Main().
+// The parts run side by side, unless the device lacks [OwnScreen].
 func Run(t *testing.T, game process.Spec, open Opener, lacks ...Lack) {
 	for _, part := range []struct {
 		name string
@@ -57,6 +60,9 @@ func Run(t *testing.T, game process.Spec, open Opener, lacks ...Lack) {
 		{"Close", closeDevice},
 	} {
 		t.Run(part.name, func(t *testing.T) {
+			if !slices.Contains(lacks, OwnScreen) {
+				t.Parallel()
+			}
 			ctx, cancel := context.WithTimeout(t.Context(), patience)
 			defer cancel()
 			trial := &trial{T: t, ctx: ctx, game: game, open: open, lacks: lacks}

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 		release()
 		return
 	}
-	os.Exit(m.Run())
+	needs.Main(m)
 }
 
 // standIn puts a script in the place of systemd-inhibit. Once past its first

@@ -33,8 +33,7 @@ func Spec(tb testing.TB) process.Spec {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	// Under the race detector, a program would idle for a second as it exits.
-	return process.Spec{Command: []string{self, asGame}, Env: []string{"GORACE=atexit_sleep_ms=0"}}
+	return process.Spec{Command: []string{self, asGame}}
 }
 
 // Main plays the game and exits, if this process was started from [Spec].
