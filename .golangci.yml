@@ -75,7 +75,7 @@ linters:
           list-mode: lax
           files: ["**/internal/record/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event]
+          allow: [midwatch/internal/event, midwatch/internal/prose]
         evidence:
           list-mode: lax
           files: ["**/internal/evidence/**", "!$test"]
@@ -85,7 +85,7 @@ linters:
           list-mode: lax
           files: ["**/internal/snapshot/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/vision, midwatch/internal/record]
+          allow: [midwatch/internal/event, midwatch/internal/vision, midwatch/internal/record, midwatch/internal/prose]
         rig:
           list-mode: lax
           files: ["**/internal/rig/**", "!$test"]

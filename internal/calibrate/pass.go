@@ -129,7 +129,7 @@ func (p *Pass) End(run event.Run) (Result, error) {
 	// A few chosen cases cannot be held to gates that are set for all.
 	if len(run.Crashes) > 0 {
 		fail(WholeRun, event.Crashed, run.Crashes[0].Detail)
-	} else if failures == 0 && whole && !stopped && conclusion.Outcome != verdict.Passed {
+	} else if failures == 0 && whole && !stopped && conclusion.Outcome != event.Passed {
 		fail(WholeRun, event.Reason(conclusion.Outcome), "The run did not pass: "+strings.Join(conclusion.Why, "; ")+".")
 	}
 	result := Clean

@@ -13,6 +13,7 @@ import (
 	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
+	"midwatch/internal/rig"
 )
 
 // A ledgerView is what calibrate and diagnose print.
@@ -81,7 +82,7 @@ func (v ledgerView) document(ctx context.Context) ledgerJSON {
 		if run.ID != f.Run {
 			run, _ = recordedRun(ctx, v.data, f.Run) // the pass may have been another host's
 		}
-		doc.Open = append(doc.Open, withEvidence(f, run, filepath.Join(realPath(v.data), "runs", run.ID)))
+		doc.Open = append(doc.Open, withEvidence(f, run, filepath.Join(rig.RealPath(v.data), "runs", run.ID)))
 	}
 	return doc
 }

@@ -9,6 +9,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/record"
+	"midwatch/internal/rig"
 )
 
 // An archive is a data folder, and the name that a suite has in it.
@@ -27,8 +28,8 @@ func locate(data string, args []string) archive {
 	}
 	data = cmp.Or(data, os.Getenv("MIDWATCH_DATA"), filepath.Join(dir, ".midwatch"))
 	// A relative name still holds when the two folders are moved together.
-	path := filepath.Join(realPath(dir), file)
-	relative, _ := filepath.Rel(realPath(data), path)
+	path := filepath.Join(rig.RealPath(dir), file)
+	relative, _ := filepath.Rel(rig.RealPath(data), path)
 	return archive{data, cmp.Or(relative, path)}
 }
 
@@ -49,7 +50,7 @@ func locateOrDemo(data string, demo bool, args []string) (archive, error) {
 
 // runAt returns the data folder and the id of the run that a path lies in, if it lies in one.
 func runAt(path string) (data, id string, found bool) {
-	for dir := realPath(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := rig.RealPath(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if runs := filepath.Dir(dir); filepath.Base(runs) == "runs" && record.Exists(filepath.Dir(runs)) {
 			return filepath.Dir(runs), filepath.Base(dir), true
 		}
@@ -80,18 +81,4 @@ func (a archive) run(ctx context.Context, id string) (run event.Run, _ *record.F
 	}
 	run, err = store.Load(ctx, id)
 	return run, store.Folder(id), err
-}
-
-// realPath makes a path absolute, and resolves links in as much of it as exists.
-func realPath(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
 }

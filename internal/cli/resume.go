@@ -15,6 +15,7 @@ import (
 
 	"midwatch/internal/night"
 	"midwatch/internal/record"
+	"midwatch/internal/rig"
 	"midwatch/internal/suite"
 )
 
@@ -59,7 +60,7 @@ func (f *runFlags) keepArguments(cmd *cobra.Command, secrets suite.Secrets) {
 func (f *runFlags) keepRerun(cmd *cobra.Command, args []string, secrets suite.Secrets) {
 	words := []string{cmd.Root().Name(), "demo"}
 	if cmd.Name() != "demo" {
-		words = append(words[:1], "run", realPath(suitePath(args)))
+		words = append(words[:1], "run", rig.RealPath(suitePath(args)))
 	} else if which := cmd.Flags().Lookup("suite"); which.Changed {
 		words = append(words, "--suite", which.Value.String())
 	}

@@ -5,10 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"midwatch/internal/event"
 	"midwatch/internal/fleet"
 	"midwatch/internal/night"
 	"midwatch/internal/record"
-	"midwatch/internal/verdict"
+	"midwatch/internal/rig"
 )
 
 // runFlags are the flags of run, and of demo.
@@ -152,16 +153,16 @@ func (f *runFlags) newNight(cmd *cobra.Command, lead fleet.Lane) (*night.Night, 
 		return n, nil
 	}
 	err := night.PrepareOut(f.out)
-	n.Out = realPath(f.out)
+	n.Out = rig.RealPath(f.out)
 	return n, err
 }
 
 // exitStatus turns the end of a night into the program's.
-func exitStatus(outcome verdict.Outcome, err error) error {
+func exitStatus(outcome event.Outcome, err error) error {
 	switch outcome {
-	case verdict.Failed:
+	case event.Failed:
 		return statusFailed
-	case verdict.Inconclusive:
+	case event.Inconclusive:
 		return statusInconclusive
 	default:
 		return err

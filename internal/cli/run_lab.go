@@ -16,6 +16,7 @@ import (
 	"midwatch/internal/lab"
 	"midwatch/internal/night"
 	"midwatch/internal/record"
+	"midwatch/internal/rig"
 )
 
 // labFlags send a run to a lab.
@@ -122,10 +123,10 @@ func (f *runFlags) labNight(cmd *cobra.Command, args []string) (*night.Lab, erro
 	}
 	attach := []string{cmd.Root().Name(), cmd.Name()}
 	if cmd.Name() != "demo" {
-		attach = append(attach, realPath(suitePath(args)))
+		attach = append(attach, rig.RealPath(suitePath(args)))
 	}
 	return &night.Lab{
-		Night: *n, Access: access, Detach: f.lab.detach, Attach: append(attach, "--data", realPath(f.data), "--attach"),
+		Night: *n, Access: access, Detach: f.lab.detach, Attach: append(attach, "--data", rig.RealPath(f.data), "--attach"),
 		Order: lab.Order{Suite: s.Secrets.Mask(s.Name), Platform: lead.Config.Platform, Phones: lead.Order.Platform.Android != nil, Labels: labels, Plan: f.orders.Plan, Lease: f.lab.lease},
 		Job:   lab.Job{Build: s.Secrets.Mask(f.build), Cases: f.cases, Tags: f.tags, Values: f.orders.Values, NoRecovery: f.noRecovery},
 	}, nil

@@ -26,9 +26,6 @@ const (
 	Online Suite = "online" // for the game's online edition
 )
 
-// Export writes the basic suite into dir.
-func Export(dir string) error { return Basic.Export(dir) }
-
 // Export writes the suite into dir, which it creates if need be. If a file is
 // there already and differs, it writes nothing.
 func (which Suite) Export(dir string) error {

@@ -13,7 +13,7 @@ import (
 func load(t *testing.T) *suite.Suite {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "new", "folder")
-	if err := demo.Export(dir); err != nil {
+	if err := demo.Basic.Export(dir); err != nil {
 		t.Fatal(err)
 	}
 	s, err := suite.Load(dir, suite.Options{Lookup: func(name string) (string, bool) { return "midwatch", name == "MIDWATCH" }})
@@ -40,7 +40,7 @@ func TestExportedSuiteIsClean(t *testing.T) {
 
 func TestExportKeepsAUsersChanges(t *testing.T) {
 	dir := load(t).Dir
-	if err := demo.Export(dir); err != nil {
+	if err := demo.Basic.Export(dir); err != nil {
 		t.Fatalf("exporting over an untouched copy: %v", err)
 	}
 	edited, removed := filepath.Join(dir, "suite.yaml"), filepath.Join(dir, "images", "play.png")
@@ -50,7 +50,7 @@ func TestExportKeepsAUsersChanges(t *testing.T) {
 	if err := os.Remove(removed); err != nil {
 		t.Fatal(err)
 	}
-	err := demo.Export(dir)
+	err := demo.Basic.Export(dir)
 	if err == nil || !strings.Contains(err.Error(), edited) || !strings.Contains(err.Error(), "new folder") {
 		t.Errorf("got %v, want a refusal that names the file and the remedy", err)
 	}
@@ -60,7 +60,7 @@ func TestExportKeepsAUsersChanges(t *testing.T) {
 	if _, err := os.Stat(removed); err == nil {
 		t.Error("a refused export wrote a file")
 	}
-	if err := demo.Export(edited); err == nil {
+	if err := demo.Basic.Export(edited); err == nil {
 		t.Error("exporting into a file succeeded")
 	}
 }

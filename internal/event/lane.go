@@ -18,6 +18,9 @@ const (
 	SplitChains Sharing = "chains" // the cycles are parts of one pass, each with some of the cases
 )
 
+// MostAttempts is how many devices may try a cycle that none of them gets a PASS or a FAIL from.
+const MostAttempts = 3
+
 // LanesDir is the folder, in a run's, that holds one for each lane.
 const LanesDir = "devices"
 
@@ -36,13 +39,15 @@ func (r RunStarted) Key() string {
 	return key
 }
 
+// CycleDir is the folder of a cycle's evidence, relative to its lane's.
+func CycleDir(n int) string { return fmt.Sprintf("cycle-%04d", n) }
+
 // Dir is the folder of the cycle's evidence, relative to its run's.
 func (c Cycle) Dir() string {
-	dir := fmt.Sprintf("cycle-%04d", c.N)
 	if c.Device == "" {
-		return dir
+		return CycleDir(c.N)
 	}
-	return path.Join(LaneDir(c.Device), dir)
+	return path.Join(LaneDir(c.Device), CycleDir(c.N))
 }
 
 // Whole reports whether the cycle ran to its end: it was not abandoned, killed or stopped.

@@ -48,9 +48,9 @@ type Night struct {
 	Origin
 	Started          time.Time
 	Platform, Device string
-	Outcome          string // empty while it runs, or if it was killed
-	Peaks            Peaks  // without Load, which Cases holds
-	CycleTimes       Times  // of the cycles that ran to their end
+	Outcome          Outcome // empty while it runs, or if it was killed
+	Peaks            Peaks   // without Load, which Cases holds
+	CycleTimes       Times   // of the cycles that ran to their end
 	Cases            []CaseSummary
 	Failures         []Failure
 }

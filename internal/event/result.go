@@ -21,6 +21,9 @@ const (
 // Verdicts lists the verdicts in the order in which they are shown.
 func Verdicts() []Verdict { return []Verdict{Pass, Fail, Evidence, Blocked, Skip, NA} }
 
+// Judged reports whether the machine came to a conclusion.
+func (v Verdict) Judged() bool { return v == Pass || v == Fail }
+
 // A Reason says why a case has its verdict. Each belongs to one verdict, so a
 // result cannot pair them wrongly.
 type Reason string

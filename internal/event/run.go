@@ -51,6 +51,9 @@ type Cycle struct {
 // A Tally counts results by verdict.
 type Tally map[Verdict]int
 
+// Judged counts the results on which the machine came to a conclusion.
+func (t Tally) Judged() int { return t[Pass] + t[Fail] }
+
 // Tally counts the cycle's results.
 func (c Cycle) Tally() Tally { return Run{Cycles: []Cycle{c}}.Tally() }
 
@@ -76,3 +79,13 @@ func (r Run) Count(reason Reason) (n int) {
 	}
 	return n
 }
+
+// An Outcome is what a whole run came to.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed       Outcome = "passed"
+	Failed       Outcome = "failed"
+	Inconclusive Outcome = "inconclusive"
+)

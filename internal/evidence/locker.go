@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"midwatch/internal/event"
 )
 
 // unfinished ends the name of a file until all of it is written.
@@ -127,7 +129,7 @@ func (l *Locker) firstOf(label string) bool {
 }
 
 // inCycle returns the path of a cycle's file under the run's folder.
-func inCycle(cycle int, name string) string { return path.Join(fmt.Sprintf("cycle-%04d", cycle), name) }
+func inCycle(cycle int, name string) string { return path.Join(event.CycleDir(cycle), name) }
 
 // fileName makes users' text safe as part of a file name on every system.
 func fileName(text string) string {

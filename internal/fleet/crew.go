@@ -54,7 +54,7 @@ type voyage struct {
 
 // Play plays every lane to its end, and then ends the run. An error means that no lane could begin.
 func (c Crew) Play(ctx context.Context) error {
-	defer KeepAwake(ctx, c.Warn)()
+	defer keepAwake(ctx, c.Warn)()
 	if os.Getenv("GOGC") == "" {
 		defer debug.SetGCPercent(debug.SetGCPercent(spareHeap))
 	}

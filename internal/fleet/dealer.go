@@ -10,14 +10,9 @@ import (
 	"midwatch/internal/event"
 )
 
-// MostAttempts is how many devices may try a cycle that none of them gets a PASS or a FAIL from.
-const MostAttempts = 3
-
 // Fruitless reports whether an attempt may be handed back: it was not played out, and judged nothing.
 func Fruitless(c event.Cycle) bool {
-	return (c.Abandoned || c.Unfinished) && !slices.ContainsFunc(c.Results, func(r event.Result) bool {
-		return r.Verdict() == event.Pass || r.Verdict() == event.Fail
-	})
+	return (c.Abandoned || c.Unfinished) && !slices.ContainsFunc(c.Results, func(r event.Result) bool { return r.Verdict().Judged() })
 }
 
 // A dealer gives out a run's cycle numbers, each to whichever lane asks first.
@@ -58,7 +53,7 @@ func (d *dealer) recall(attempts [][]event.Cycle) {
 		}
 	}
 	for n := 1; n <= d.last; n++ { // a kill may also fall between a deal and its first event
-		if !settled[n] && len(d.tried[n]) < MostAttempts {
+		if !settled[n] && len(d.tried[n]) < event.MostAttempts {
 			d.back = append(d.back, n)
 		}
 	}
@@ -128,7 +123,7 @@ func (d *dealer) settle(lane int, fruitless bool) {
 		return
 	}
 	if s.ailing = fruitless && d.handBack; s.ailing {
-		if d.tried[s.playing] = append(d.tried[s.playing], lane); len(d.tried[s.playing]) < MostAttempts {
+		if d.tried[s.playing] = append(d.tried[s.playing], lane); len(d.tried[s.playing]) < event.MostAttempts {
 			d.back = append(d.back, s.playing)
 		}
 	} else {

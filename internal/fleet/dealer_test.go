@@ -49,7 +49,7 @@ func TestEveryCycleIsSettledOnceOrGivenUp(t *testing.T) {
 			playing.Wait()
 			for n := 1; n <= cycles; n++ {
 				givenUp := slices.Contains(d.stranded(), n)
-				if givenUp == (settled[n] == 1) || len(tried[n]) > MostAttempts || givenUp && len(tried[n]) < MostAttempts {
+				if givenUp == (settled[n] == 1) || len(tried[n]) > event.MostAttempts || givenUp && len(tried[n]) < event.MostAttempts {
 					t.Errorf("seed %d: cycle %d was tried by %v, settled %d times, given up %v", seed, n, tried[n], settled[n], givenUp)
 				}
 			}

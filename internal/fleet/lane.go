@@ -40,8 +40,8 @@ type Lane struct {
 	Warn func(error)
 	// Ready, unless nil, has the last word on the configuration, once the rig is open.
 	Ready func(context.Context, *runner.Config)
-	// KeptAwake says that the caller has called [KeepAwake].
-	KeptAwake bool
+	// keptAwake says that the caller has called [keepAwake].
+	keptAwake bool
 }
 
 // Place loads the suite with a device's values, and chooses its cases. The
@@ -87,8 +87,8 @@ func (l Lane) Play(ctx context.Context) error {
 		return l.masked(err)
 	}
 	c.Rig, c.Build, c.Now, c.Evidence = r, cmp.Or(c.Build, build), time.Now, evidence.Open(l.Order.Key, l.Budget)
-	if !l.KeptAwake {
-		defer KeepAwake(ctx, l.warn)()
+	if !l.keptAwake {
+		defer keepAwake(ctx, l.warn)()
 	}
 	defer func() { // after a panic too, which must not leave the game running
 		closing, cancel := Errand(ctx)
@@ -121,8 +121,8 @@ func (l Lane) warn(err error) {
 
 func (l Lane) masked(err error) error { return l.Config.Suite.Secrets.MaskError(err) }
 
-// KeepAwake keeps the host from sleeping until release is called, or warns that it cannot.
-func KeepAwake(ctx context.Context, warn func(error)) (release func()) {
+// keepAwake keeps the host from sleeping until release is called, or warns that it cannot.
+func keepAwake(ctx context.Context, warn func(error)) (release func()) {
 	ctx, cancel := Errand(ctx)
 	defer cancel()
 	release, err := awake.Hold(ctx)

@@ -73,7 +73,7 @@ func (m *minder) mind(ctx context.Context, lane Lane) error {
 	}
 	m.silence = time.NewTimer(m.patience)
 	defer m.silence.Stop()
-	lane.Config.Sink, lane.Config.Deal, lane.Config.Spent, lane.KeptAwake = m, m.deal, m.dealer.spent, true
+	lane.Config.Sink, lane.Config.Deal, lane.Config.Spent, lane.keptAwake = m, m.deal, m.dealer.spent, true
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

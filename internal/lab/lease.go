@@ -9,12 +9,11 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"midwatch/internal/event"
 	"midwatch/internal/pause"
 )
 
 const (
-	// mostHandBacks is how often a cycle that was abandoned goes to another device.
-	mostHandBacks = 2
 	// mostLost leases end a cycle: it may be what kills the workers.
 	mostLost = 5
 )
@@ -60,7 +59,7 @@ func (c *Conn) Done(ctx context.Context, l Lease) error {
 // HandBack settles a cycle that the lane abandoned with no PASS or FAIL. It
 // goes to another lane, or is given up if that has been tried enough.
 func (c *Conn) HandBack(ctx context.Context, l Lease) error {
-	if l.Tried = l.tried(); len(l.Tried) > mostHandBacks {
+	if l.Tried = l.tried(); len(l.Tried) >= event.MostAttempts {
 		return c.giveUp(ctx, l, fmt.Sprintf("%d devices abandoned it", len(l.Tried)))
 	}
 	return c.Release(ctx, l)

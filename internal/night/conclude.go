@@ -18,16 +18,16 @@ import (
 // conclude writes the views of a recorded run, and returns its outcome. One whose
 // views could not be written has not passed. A lab knows best whether its run is
 // over: unless it is nil, fromLab is empty if so, and else says how to go on.
-func (n *Night) conclude(ctx context.Context, fromLab *string) verdict.Outcome {
+func (n *Night) conclude(ctx context.Context, fromLab *string) event.Outcome {
 	ctx, cancel := fleet.Errand(ctx)
 	defer cancel()
 	run, err := n.store.Load(ctx, n.journal.ID)
 	if err != nil {
 		n.Warn(err)
-		return verdict.Inconclusive
+		return event.Inconclusive
 	}
 	outcome := verdict.Conclude(run).Outcome
-	err = errors.Join(n.journal.Conclude(ctx, string(outcome)), n.journal.ConcludeLanes(ctx, verdict.LaneOutcomes(run)),
+	err = errors.Join(n.journal.Conclude(ctx, outcome), n.journal.ConcludeLanes(ctx, verdict.LaneOutcomes(run)),
 		report.WriteFiles(&n.journal.Folder, run), publish(run, n.journal.Dir, n.Out))
 	unfinished := err != nil || run.End == nil || run.End.Cut != "" && n.Config.Plan.Allows(len(run.Cycles)+1, time.Now())
 	goOn := "To go on with this run, give the same command with --resume."
@@ -47,11 +47,11 @@ func (n *Night) conclude(ctx context.Context, fromLab *string) verdict.Outcome {
 	}
 	if n.notifier.Heard() {
 		n.notifier.Send(notify.Message{
-			Kind: notify.Ended, Run: run.ID, Text: report.Brief(run, n.journal.Dir), Outcome: string(outcome), Report: filepath.Join(n.journal.Dir, report.PageName),
+			Kind: notify.Ended, Run: run.ID, Text: report.Brief(run, n.journal.Dir), Outcome: outcome, Report: filepath.Join(n.journal.Dir, report.PageName),
 		})
 	}
-	if outcome == verdict.Passed && err != nil {
-		return verdict.Inconclusive
+	if outcome == event.Passed && err != nil {
+		return event.Inconclusive
 	}
 	return outcome
 }

@@ -19,7 +19,6 @@ import (
 	"midwatch/internal/prose"
 	"midwatch/internal/record"
 	"midwatch/internal/report"
-	"midwatch/internal/verdict"
 )
 
 // A Lab is a night that a lab's workers play, and that this host records.
@@ -39,7 +38,7 @@ type Lab struct {
 const sendTime = 2 * time.Hour
 
 // Play sends the run, unless that was done before, and follows it. One that is detached has no outcome.
-func (n *Lab) Play(ctx context.Context) (_ verdict.Outcome, err error) {
+func (n *Lab) Play(ctx context.Context) (_ event.Outcome, err error) {
 	s := n.Config.Suite
 	if slices.ContainsFunc(append([]string{s.Notify.Webhook}, s.Notify.Command...), n.unset) {
 		n.Warn(errors.New("warning: nobody will be told of this run, as `notify` uses a variable that is not set on this host"))
@@ -187,7 +186,7 @@ func (n *Lab) leave(ctx context.Context) error {
 }
 
 // follow collects the run, and writes its report.
-func (n *Lab) follow(ctx context.Context, known event.Run) verdict.Outcome {
+func (n *Lab) follow(ctx context.Context, known event.Run) event.Outcome {
 	if n.Order.Run == "" {
 		if known.End == nil {
 			n.Warn(errors.New("the hub no longer has this run, so the report holds only what was collected before"))

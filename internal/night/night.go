@@ -19,7 +19,6 @@ import (
 	"midwatch/internal/rig"
 	"midwatch/internal/runner"
 	"midwatch/internal/suite"
-	"midwatch/internal/verdict"
 )
 
 // A Night is a run that is ready to begin, or to go on.
@@ -49,7 +48,7 @@ type Night struct {
 func (n *Night) Folder() (id, dir string) { return n.journal.ID, n.journal.Dir }
 
 // Play plays the run on this host's devices, and writes its report. An error means that nothing ran.
-func (n *Night) Play(ctx context.Context) (_ verdict.Outcome, err error) {
+func (n *Night) Play(ctx context.Context) (_ event.Outcome, err error) {
 	opening, cancel := fleet.Errand(ctx)
 	defer cancel()
 	n.notifier = notify.Start(ctx, n.Config.Suite, n.Warn)

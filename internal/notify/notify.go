@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"midwatch/internal/device/process"
+	"midwatch/internal/event"
 	"midwatch/internal/suite"
 )
 
@@ -41,8 +42,8 @@ type Message struct {
 	Kind    Kind
 	Run     string
 	Text    string
-	Outcome string // of a run that has ended
-	Report  string // the path of its page
+	Outcome event.Outcome // of a run that has ended
+	Report  string        // the path of its page
 }
 
 // A Notifier sends messages in order, and never keeps the run waiting.
@@ -95,11 +96,11 @@ func (n *Notifier) post(ctx context.Context, m Message) error {
 		return nil
 	}
 	body, err := json.Marshal(struct {
-		Text    string `json:"text"`
-		Markup  bool   `json:"mrkdwn"`
-		Event   Kind   `json:"event"`
-		Run     string `json:"run"`
-		Outcome string `json:"outcome,omitempty"`
+		Text    string        `json:"text"`
+		Markup  bool          `json:"mrkdwn"`
+		Event   Kind          `json:"event"`
+		Run     string        `json:"run"`
+		Outcome event.Outcome `json:"outcome,omitempty"`
 	}{Text: slackText.Replace(m.Text), Event: m.Kind, Run: m.Run, Outcome: m.Outcome})
 	for attempt, again := 0, err == nil; again && attempt < attempts; attempt++ {
 		<-time.After(time.Duration(attempt) * time.Second)
@@ -141,7 +142,7 @@ func (n *Notifier) command(ctx context.Context, m Message) error {
 	defer cancel()
 	var chores process.Chores
 	err := chores.Run(ctx, process.Spec{Command: n.suite.Notify.Command, Dir: n.suite.Dir, Env: []string{
-		"MIDWATCH_EVENT=" + string(m.Kind), "MIDWATCH_RUN=" + m.Run, "MIDWATCH_TEXT=" + m.Text, "MIDWATCH_OUTCOME=" + m.Outcome, "MIDWATCH_REPORT=" + m.Report,
+		"MIDWATCH_EVENT=" + string(m.Kind), "MIDWATCH_RUN=" + m.Run, "MIDWATCH_TEXT=" + m.Text, "MIDWATCH_OUTCOME=" + string(m.Outcome), "MIDWATCH_REPORT=" + m.Report,
 	}})
 	if failure, ran := errors.AsType[*process.ChoreError](err); ran && failure.Said != "" {
 		err = fmt.Errorf("%w; its output ends with %q", err, n.suite.Secrets.Mask(failure.Said))

@@ -11,12 +11,12 @@ const addTime = `timed = timed + 1, total = total + ?1, squares = squares + ?1 *
 	least = iif(timed = 0, ?1, min(least, ?1)), most = max(most, ?1)`
 
 // Conclude stores what the run came to, for later runs to be compared with.
-func (j *Journal) Conclude(ctx context.Context, outcome string) error {
+func (j *Journal) Conclude(ctx context.Context, outcome event.Outcome) error {
 	return j.commit(ctx, func(w *writer) { w.keep(`UPDATE summaries SET outcome = ? WHERE run = ?`, outcome, j.run) })
 }
 
 // ConcludeLanes stores what each lane came to, by its id.
-func (j *Journal) ConcludeLanes(ctx context.Context, outcomes map[string]string) error {
+func (j *Journal) ConcludeLanes(ctx context.Context, outcomes map[string]event.Outcome) error {
 	if len(outcomes) == 0 {
 		return nil
 	}

@@ -13,9 +13,10 @@ import (
 
 // A sitting is a run of one cycle, whose build names it.
 type sitting struct {
-	build, suite, device, outcome string
-	mode                          event.Mode
-	reasons                       map[string]event.Reason
+	build, suite, device string
+	outcome              event.Outcome
+	mode                 event.Mode
+	reasons              map[string]event.Reason
 }
 
 func appendAll(t *testing.T, j *Journal, events ...event.Event) {
@@ -62,21 +63,21 @@ func TestThePastIsWhatWasKnownOfTheseCasesAtTheStart(t *testing.T) {
 	s := open(t, t.TempDir())
 	good := map[string]event.Reason{"a": event.AnchorMatched, "b": event.AnchorMatched}
 	sitting{build: "mended", outcome: "failed", reasons: map[string]event.Reason{"a": event.Crashed, "b": event.Crashed}}.play(t, s)
-	last := sitting{build: "good", outcome: passed, reasons: good}.play(t, s)
+	last := sitting{build: "good", outcome: event.Passed, reasons: good}.play(t, s)
 	killed := sitting{build: "killed", reasons: map[string]event.Reason{"a": event.AnchorMatched, "b": event.AnchorMissing}}.play(t, s)
 	appendAll(t, killed, event.CaseAmended{Cycle: 1, Case: "b", Reason: event.AnchorLate})
 	for _, n := range []sitting{
 		{outcome: "failed", reasons: map[string]event.Reason{"a": event.AnchorMatched, "b": event.AnchorLate}},
-		{outcome: passed, reasons: map[string]event.Reason{"a": event.AnchorMatched}},
-		{outcome: passed, reasons: good, suite: "other"},
-		{outcome: passed, reasons: good, device: "other"},
-		{outcome: passed, reasons: good, mode: "trial"},
+		{outcome: event.Passed, reasons: map[string]event.Reason{"a": event.AnchorMatched}},
+		{outcome: event.Passed, reasons: good, suite: "other"},
+		{outcome: event.Passed, reasons: good, device: "other"},
+		{outcome: event.Passed, reasons: good, mode: "trial"},
 	} {
 		n.play(t, s)
 	}
-	tonight := sitting{outcome: passed, reasons: good}.play(t, s)
+	tonight := sitting{outcome: event.Passed, reasons: good}.play(t, s)
 	appendAll(t, killed, event.Pause{From: time.Now(), Until: time.Now()}, event.CaseAmended{Cycle: 1, Case: "b", Reason: event.Crashed})
-	sitting{outcome: passed, reasons: good}.play(t, s)
+	sitting{outcome: event.Passed, reasons: good}.play(t, s)
 
 	run, err := s.Load(t.Context(), tonight.ID)
 	succeed(t, err)
@@ -126,7 +127,7 @@ func TestPruneDeletesOnlyTheEvidenceOfOldFinishedRuns(t *testing.T) {
 	s, outside := open(t, t.TempDir()), t.TempDir()
 	stays := []string{filepath.Join(outside, "game.log")}
 	var goes []string
-	for i, n := range []sitting{{outcome: passed}, {}, {outcome: passed}, {outcome: passed, suite: "other"}, {outcome: passed, device: "other"}, {outcome: passed}} {
+	for i, n := range []sitting{{outcome: event.Passed}, {}, {outcome: event.Passed}, {outcome: event.Passed, suite: "other"}, {outcome: event.Passed, device: "other"}, {outcome: event.Passed}} {
 		j := n.play(t, s)
 		if i != 2 { // that one is in use
 			succeed(t, j.Close())

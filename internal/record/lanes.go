@@ -12,21 +12,18 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 )
 
 const longestKey = 80
 
-var (
-	notInKey = regexp.MustCompile(`[^A-Za-z0-9_.@-]+`)
-	// Windows keeps these names for its devices, whatever follows a dot.
-	reservedKey = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-)
+var notInKey = regexp.MustCompile(`[^A-Za-z0-9_.@-]+`)
 
 // LaneKey makes a device's name a file name that is safe on every system. One
 // that is safe already stays as it is; any other ends in a hash, so that it stays unique.
 func LaneKey(name string) string {
 	key := strings.Trim(notInKey.ReplaceAllString(name, "-"), ".-")
-	if reservedKey.MatchString(key) {
+	if prose.Reserved(key) {
 		key = "_" + key
 	}
 	if key == name && key != "" && len(key) <= longestKey {

@@ -130,14 +130,14 @@ func (w *witness) see(key string, e event.Event) {
 	}
 }
 
-func (w *witness) outcome(cycles int) verdict.Outcome {
+func (w *witness) outcome(cycles int) event.Outcome {
 	switch {
 	case w.fails > 0 || w.crashed:
-		return verdict.Failed
+		return event.Failed
 	case w.spoilt || len(w.winner) < cycles:
-		return verdict.Inconclusive
+		return event.Inconclusive
 	}
-	return verdict.Passed
+	return event.Passed
 }
 
 // deliver replays the lanes' events in a random order, with repeats, gaps and reopened lanes.
@@ -164,7 +164,7 @@ func (r sharedRun) deliver(random *rand.Rand, keys []string, sent map[string][]e
 
 func TestEachCycleCountsOnceAndNoFailIsHidden(t *testing.T) {
 	const cycles = 3
-	store, outcomes := laneStore(t), map[verdict.Outcome]int{}
+	store, outcomes := laneStore(t), map[event.Outcome]int{}
 	for seed := range 40 {
 		random, r := rand.New(rand.NewPCG(uint64(seed), 1)), share(t, store, fmt.Sprintf("0000%02d", seed), cycles)
 		keys, sent := []string{"x", "y", "z"}, map[string][]event.Event{}
@@ -277,7 +277,7 @@ func BenchmarkLoadLanes(b *testing.B) {
 				r.must(r.lane(key).Replay(b.Context(), 1, append(events, event.Warned{Kinds: []event.Warning{{ID: "w", Count: 1}}})...))
 			}
 			for b.Loop() {
-				if c := verdict.Conclude(r.end()); c.Outcome != verdict.Passed {
+				if c := verdict.Conclude(r.end()); c.Outcome != event.Passed {
 					b.Fatal(c)
 				}
 			}

@@ -10,11 +10,8 @@ import (
 	"midwatch/internal/event"
 )
 
-const (
-	passed = "passed" // the outcome of a good run
-	// recent is how many nights a run's rates and peaks are compared with.
-	recent = 30
-)
+// recent is how many nights a run's rates and peaks are compared with.
+const recent = 30
 
 // writePast stores what the run will be compared with, so that its report never changes.
 func (j *Journal) writePast(w *writer, start event.RunStarted) {
@@ -60,7 +57,7 @@ func lookBack(nights []event.Night, cases []event.Case) event.Past {
 		if len(night.Failures) > 0 || slices.ContainsFunc(night.Cases, func(c event.CaseSummary) bool { return ran[c.Case] }) {
 			past.Runs++ // one that judged nothing makes no failure new
 		}
-		good := night.Outcome == passed
+		good := night.Outcome == event.Passed
 		maps.DeleteFunc(past.Failing, func(f event.Failure, _ event.Origin) bool { return good && ran[f.Case] })
 		for _, f := range night.Failures {
 			if _, old := past.Failing[f]; !old && selected[f.Case] {

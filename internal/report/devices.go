@@ -130,6 +130,16 @@ func namesOf(devices []*device) deviceNames {
 func (n deviceNames) one(key string) string     { return cmp.Or(n[key], key) }
 func (n deviceNames) some(keys []string) string { return prose.Some(each(keys, n.one)) }
 
+// deviceLabel is the device, after its name if the suite gives it one.
+func deviceLabel(run event.RunStarted) string {
+	if run.DeviceName == "" {
+		return run.Device
+	}
+	return run.DeviceName + ", " + run.Device
+}
+
+func (p *page) DeviceLabel() string { return runsOn(p.Run) }
+
 // runsOn names a run's device, or counts its devices.
 func runsOn(run event.Run) string {
 	if !run.Shared() {

@@ -98,11 +98,11 @@ func attachCommand(run event.Run) string {
 // judgedElsewhere lists the cases that some device judged, but not this one.
 func judgedElsewhere(run event.Run, table crossTable, key string) (ids []string) {
 	for _, c := range run.Cases {
-		if t := table.cells[c.ID][key]; t[event.Pass]+t[event.Fail]+t[event.NA] > 0 {
+		if t := table.cells[c.ID][key]; t.Judged()+t[event.NA] > 0 {
 			continue
 		}
 		for _, t := range table.cells[c.ID] {
-			if t[event.Pass]+t[event.Fail] > 0 {
+			if t.Judged() > 0 {
 				ids = append(ids, c.ID)
 				break
 			}

@@ -59,7 +59,7 @@ func (t crossTable) spread(on []string, cases ...string) string {
 	}
 	on = slices.Sorted(maps.Keys(could))
 	for _, d := range t.devices {
-		judged := func(id string) bool { return t.cells[id][d.Key][event.Pass]+t.cells[id][d.Key][event.Fail] > 0 }
+		judged := func(id string) bool { return t.cells[id][d.Key].Judged() > 0 }
 		if slices.ContainsFunc(cases, judged) || len(cases) == 0 && d.Counted+d.Uncounted > 0 {
 			could[d.Key] = true
 		}

@@ -97,6 +97,8 @@ func newFindings(run event.Run) findings {
 		*list = append(*list, f)
 	}
 	slices.SortStableFunc(all.Game, func(a, b *finding) int { return cmp.Compare(b.novelty(), a.novelty()) })
+	judged, never := judgedCases(run)
+	all.Judged, all.InScope = judged, judged+len(never)
 	all.reviewCases(run)
 	return all
 }
@@ -187,7 +189,7 @@ func (f *finding) novelty() int {
 	return 0
 }
 
-// reviewCases finds those that were judged, those that are flaky, and the close calls.
+// reviewCases finds those that are flaky, and the close calls.
 func (all *findings) reviewCases(run event.Run) {
 	// A case that never passed on a device is steady there, however it does elsewhere.
 	steady := func(id, key string) bool { return key != "" && all.table.cells[id][key][event.Pass] == 0 }
@@ -201,16 +203,11 @@ func (all *findings) reviewCases(run event.Run) {
 	}
 	for _, c := range all.rows {
 		flaky, near := flakyCase{ID: c.ID, Failed: uncounted[c.ID]}, closeCall{ID: c.ID}
-		judged, excluded := false, false
 		for n, r := range c.results {
 			if r == nil {
 				continue
 			}
-			v := r.Reason.Verdict()
-			judged = judged || v == event.Pass || v == event.Fail
-			switch {
-			case v == event.NA:
-				excluded = true
+			switch v := r.Reason.Verdict(); {
 			case steady(c.ID, run.Cycles[n].Device):
 			case v == event.Pass:
 				flaky.Passed++
@@ -222,12 +219,6 @@ func (all *findings) reviewCases(run event.Run) {
 			case v == event.Blocked && !r.Reason.Rig() && r.Reason != event.Interrupted:
 				flaky.Blocked++
 			}
-		}
-		if judged {
-			all.Judged++
-		}
-		if judged || !excluded {
-			all.InScope++
 		}
 		if flaky.Passed > 0 && flaky.Failed+flaky.Blocked > 0 {
 			all.Flaky = append(all.Flaky, flaky)

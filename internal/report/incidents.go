@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/prose"
@@ -95,12 +94,4 @@ func (p *Progress) incident(i event.Incident) {
 	}
 	p.Print(fmt.Sprintf("%scycle %d  %s  %s  %s\n", p.prefix(), i.Cycle, p.Paint(event.Skip, "INCIDENT"), cmp.Or(prose.Plain(i.Case), "-"), i.Cause))
 	p.detail(ladder + "; " + cause{i}.cost())
-}
-
-// paused is how long a run lay stopped before it was resumed.
-func paused(run event.Run) (d time.Duration) {
-	for _, p := range run.Pauses {
-		d += p.Until.Sub(p.From)
-	}
-	return d
 }

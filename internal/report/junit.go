@@ -87,9 +87,9 @@ func WriteJUnit(w io.Writer, run event.Run) error {
 		}
 	}
 	// Whatever else kept the run from passing must not leave the build green.
-	if why := strings.Join(conclusion.Why, "; "); conclusion.Outcome == verdict.Failed && s.Failures == 0 {
+	if why := strings.Join(conclusion.Why, "; "); conclusion.Outcome == event.Failed && s.Failures == 0 {
 		s.add(whole("outcome"), event.Fail, junitNote{Message: why})
-	} else if conclusion.Outcome == verdict.Inconclusive && s.Errors == 0 {
+	} else if conclusion.Outcome == event.Inconclusive && s.Errors == 0 {
 		s.add(whole("outcome"), event.Blocked, junitNote{Message: why})
 	}
 	if _, err := io.WriteString(w, xml.Header); err != nil {

@@ -64,13 +64,3 @@ func (p *page) PassingBugs() []knownBug {
 	passing, _ := split(p.KnownBugs(), func(k knownBug) bool { return k.Passed > 0 })
 	return passing
 }
-
-// deviceLabel is the device, after its name if the suite gives it one.
-func deviceLabel(run event.RunStarted) string {
-	if run.DeviceName == "" {
-		return run.Device
-	}
-	return run.DeviceName + ", " + run.Device
-}
-
-func (p *page) DeviceLabel() string { return runsOn(p.Run) }

@@ -87,29 +87,8 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 	return err
 }
 
-// capped is the start of a list, and how many were left out.
-type capped[T any] struct {
-	Shown []T
-	More  int
-}
-
-func capAt[T any](list []T, most int) capped[T] {
-	return capped[T]{list[:min(len(list), most)], max(0, len(list)-most)}
-}
-
-// span shows a duration to the precision that its size calls for.
-func span(d time.Duration) string {
-	switch {
-	case d >= time.Minute:
-		return d.Round(time.Second).String()
-	case d >= 10*time.Second:
-		return fmt.Sprintf("%.1f s", d.Seconds())
-	}
-	return fmt.Sprintf("%.2f s", d.Seconds())
-}
-
 func (p *page) Headline() string {
-	return map[verdict.Outcome]string{verdict.Passed: "✓ Passed", verdict.Failed: "✕ Failed", verdict.Inconclusive: "? Inconclusive"}[p.Outcome]
+	return map[event.Outcome]string{event.Passed: "✓ Passed", event.Failed: "✕ Failed", event.Inconclusive: "? Inconclusive"}[p.Outcome]
 }
 
 func (p *page) Length() time.Duration { return length(p.Run) }
@@ -121,7 +100,7 @@ func (p *page) SnapshotCounts() string {
 
 // ResultsJudged is as in "103 of 104 results".
 func (p *page) ResultsJudged() string {
-	judged := p.Counted(event.Pass) + p.Counted(event.Fail)
+	judged := p.findings.Tally.Judged()
 	all := judged + p.Counted(event.Evidence) + p.Counted(event.Blocked) + p.Counted(event.Skip)
 	return fmt.Sprintf("%d of %s", judged, prose.Count(all, "result", "results"))
 }

@@ -135,22 +135,7 @@ type changedLook struct {
 }
 
 func (p *page) changedLooks() capped[changedLook] {
-	type look struct{ odd, usual event.Lookalikes }
-	var flagged, odd []look
-	for _, s := range comparedSeries(p.Run) {
-		var usual event.Lookalikes
-		if i := slices.IndexFunc(s.Groups, func(g event.Lookalikes) bool { return len(g[0].Flags) == 0 }); i >= 0 {
-			usual = s.Groups[i]
-		}
-		for i, g := range s.Groups {
-			if len(g[0].Flags) > 0 {
-				flagged = append(flagged, look{g, usual})
-			} else if i > 0 && g[0].Uncompared != "" && len(s.Groups[0][0].Flags) == 0 {
-				odd = append(odd, look{g, usual})
-			}
-		}
-	}
-	first := capAt(slices.Concat(flagged, odd), mostCards)
+	first := capAt(oddLooks(p.Run), mostCards)
 	return capped[changedLook]{each(first.Shown, func(l look) changedLook {
 		shown := l.odd.Shown(p.kept)
 		film := []still{{p.link(shown.Picture), "This look"}, {p.link(shown.Marked), "Marked"}}

@@ -103,19 +103,3 @@ func (p *page) Attempted() int { return len(p.Cycles) + len(p.Uncounted) }
 func casesOf(list []*finding) []string {
 	return distinct(slices.Concat(each(list, (*finding).CaseIDs)...))
 }
-
-func distinct(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func split[T any](list []T, test func(T) bool) (yes, no []T) {
-	for _, item := range list {
-		if test(item) {
-			yes = append(yes, item)
-		} else {
-			no = append(no, item)
-		}
-	}
-	return yes, no
-}

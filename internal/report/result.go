@@ -17,34 +17,34 @@ import (
 // A Result is result.json. docs/commands.md describes its fields, which
 // programs rely on: they may be added to, and never changed.
 type Result struct {
-	Format     int             `json:"format"`
-	Run        string          `json:"run"`
-	Mode       event.Mode      `json:"mode"`
-	Outcome    verdict.Outcome `json:"outcome"`
-	Why        []string        `json:"why"`
-	Seconds    float64         `json:"seconds"`
-	Dir        string          `json:"dir"`
-	Started    time.Time       `json:"started"`
-	Suite      string          `json:"suite"`
-	SuiteHash  string          `json:"suite_hash"`
-	Build      string          `json:"build"`
-	Platform   string          `json:"platform"`
-	DeviceName string          `json:"device_name"`
-	Known      []knownBug      `json:"known"`
-	Cycles     []cycleJSON     `json:"cycles"`
-	Crashes    []crashJSON     `json:"crashes"`
-	Incidents  []incidentJSON  `json:"incidents"`
-	Snapshots  []seriesJSON    `json:"snapshots"`
-	Warnings   []warningJSON   `json:"warnings"`
-	Gone       []warningJSON   `json:"warnings_gone"`
-	Frames     []framesJSON    `json:"frames"`
-	Bridge     bridgeJSON      `json:"bridge"`
-	Unreached  []unreached     `json:"unreached_widgets"`
-	Gauges     []gauge         `json:"gauges"`
-	Abnormal   []abnormalJSON  `json:"abnormal"`
-	Vitals     vitalsJSON      `json:"vitals"`
-	Gates      []gateJSON      `json:"gates"`
-	Unmeasured []string        `json:"unmeasured"`
+	Format     int            `json:"format"`
+	Run        string         `json:"run"`
+	Mode       event.Mode     `json:"mode"`
+	Outcome    event.Outcome  `json:"outcome"`
+	Why        []string       `json:"why"`
+	Seconds    float64        `json:"seconds"`
+	Dir        string         `json:"dir"`
+	Started    time.Time      `json:"started"`
+	Suite      string         `json:"suite"`
+	SuiteHash  string         `json:"suite_hash"`
+	Build      string         `json:"build"`
+	Platform   string         `json:"platform"`
+	DeviceName string         `json:"device_name"`
+	Known      []knownBug     `json:"known"`
+	Cycles     []cycleJSON    `json:"cycles"`
+	Crashes    []crashJSON    `json:"crashes"`
+	Incidents  []incidentJSON `json:"incidents"`
+	Snapshots  []seriesJSON   `json:"snapshots"`
+	Warnings   []warningJSON  `json:"warnings"`
+	Gone       []warningJSON  `json:"warnings_gone"`
+	Frames     []framesJSON   `json:"frames"`
+	Bridge     bridgeJSON     `json:"bridge"`
+	Unreached  []unreached    `json:"unreached_widgets"`
+	Gauges     []gauge        `json:"gauges"`
+	Abnormal   []abnormalJSON `json:"abnormal"`
+	Vitals     vitalsJSON     `json:"vitals"`
+	Gates      []gateJSON     `json:"gates"`
+	Unmeasured []string       `json:"unmeasured"`
 
 	Calibration *event.Standing `json:"calibration"`
 
@@ -208,26 +208,4 @@ func newEncoder(w io.Writer, margin string) *json.Encoder {
 	return enc
 }
 
-// each maps a list. An empty one stays a list in JSON, and not null.
-func each[A, B any](list []A, f func(A) B) []B {
-	out := make([]B, len(list))
-	for i, a := range list {
-		out[i] = f(a)
-	}
-	return out
-}
-
 func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
-
-// length is how long a run took, without its pauses, or, if it has not ended, its cycles so far.
-func length(run event.Run) (d time.Duration) {
-	if run.End != nil {
-		return run.End.At.Sub(run.At) - paused(run)
-	}
-	byDevice := map[string]time.Duration{} // devices run side by side
-	for _, c := range run.Cycles {
-		byDevice[c.Device] += c.Took
-		d = max(d, byDevice[c.Device])
-	}
-	return d
-}

@@ -49,21 +49,33 @@ func comparedSeries(run event.Run) []event.Series {
 	return slices.Concat(each(run.Lanes, event.Run.Series)...)
 }
 
-// snapshots lists the groups to look at: those that are flagged, and then the
+// A look is a group of snapshots, beside the usual group if there is one.
+type look struct{ odd, usual event.Lookalikes }
+
+// oddLooks lists the groups to look at: those that are flagged, and then the
 // odd ones out among those with no reference.
-func (c summary) snapshots(run event.Run, dir string) {
-	var flagged, odd []event.Lookalikes
+func oddLooks(run event.Run) []look {
+	var flagged, odd []look
 	for _, s := range comparedSeries(run) {
+		var usual event.Lookalikes
+		if i := slices.IndexFunc(s.Groups, func(g event.Lookalikes) bool { return len(g[0].Flags) == 0 }); i >= 0 {
+			usual = s.Groups[i]
+		}
 		for i, g := range s.Groups {
 			if len(g[0].Flags) > 0 {
-				flagged = append(flagged, g)
+				flagged = append(flagged, look{g, usual})
 			} else if i > 0 && g[0].Uncompared != "" && len(s.Groups[0][0].Flags) == 0 {
-				odd = append(odd, g)
+				odd = append(odd, look{g, usual})
 			}
 		}
 	}
-	all, label := slices.Concat(flagged, odd), c.Paint(event.Evidence, "SNAPSHOT")
-	for _, g := range all[:min(len(all), mostGroups)] {
+	return slices.Concat(flagged, odd)
+}
+
+func (c summary) snapshots(run event.Run, dir string) {
+	all, label := oddLooks(run), c.Paint(event.Evidence, "SNAPSHOT")
+	for _, l := range all[:min(len(all), mostGroups)] {
+		g := l.odd
 		shown := g.Shown(record.Kept(dir))
 		c.Print(fmt.Sprintf("%s  %s  %s, %s (group %d, first in cycle %d%s)\n", label, prose.Plain(seriesName(shown)),
 			cmp.Or(verdict.Flagged(shown.Flags), "looks unlike its largest group"), prose.Count(len(g), "time", "times"), shown.Group, g[0].Cycle, onDevice(shown.Device)))

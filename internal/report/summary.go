@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/prose"
@@ -36,7 +35,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.warnings(run)
 	c.devices(run, dir)
 
-	tone := map[verdict.Outcome]event.Verdict{verdict.Passed: event.Pass, verdict.Failed: event.Fail, verdict.Inconclusive: event.Blocked}
+	tone := map[event.Outcome]event.Verdict{event.Passed: event.Pass, event.Failed: event.Fail, event.Inconclusive: event.Blocked}
 	headline := c.Paint(tone[conclusion.Outcome], strings.ToUpper(string(conclusion.Outcome)))
 	if len(conclusion.Why) > 0 {
 		headline += ": " + prose.Plain(strings.Join(conclusion.Why, "; "))
@@ -47,7 +46,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	for _, n := range tally {
 		total += n
 	}
-	c.fact("Judged", fmt.Sprintf("%d of %s by machine, in %s and %v", tally[event.Pass]+tally[event.Fail],
+	c.fact("Judged", fmt.Sprintf("%d of %s by machine, in %s and %v", tally.Judged(),
 		prose.Count(total-tally[event.NA], "result", "results"), prose.Count(len(run.Cycles), "cycle", "cycles"), rounded(length(run))))
 	c.fact("Time", timeSpent(run))
 	c.fact("Taps", taps(run))
@@ -190,11 +189,4 @@ func taps(run event.Run) string {
 	}
 	return fmt.Sprintf("%d, with %s and %s to a point; %s closed", taps,
 		prose.Count(retaps, "repeat", "repeats"), prose.Count(fallbacks, "fallback", "fallbacks"), prose.Count(popups, "popup", "popups"))
-}
-
-func rounded(d time.Duration) time.Duration {
-	if d > time.Minute {
-		return d.Round(time.Second)
-	}
-	return d.Round(100 * time.Millisecond)
 }

@@ -12,20 +12,7 @@ import (
 
 // unmeasured names what the run could not see.
 func unmeasured(run event.Run, gates []verdict.Gate) []string {
-	judged := map[string]bool{}
-	for _, c := range run.Cycles {
-		for _, r := range c.Results {
-			if v := r.Verdict(); v == event.Pass || v == event.Fail || v == event.NA {
-				judged[r.Case] = true
-			}
-		}
-	}
-	var never []string
-	for _, c := range run.Cases {
-		if !judged[c.ID] {
-			never = append(never, c.ID)
-		}
-	}
+	_, never := judgedCases(run)
 	var out []string
 	if len(never) > 0 {
 		out = append(out, fmt.Sprintf("%s that the machine never judged: %s", prose.Count(len(never), "case", "cases"), prose.Some(never)))
@@ -56,4 +43,24 @@ func unmeasured(run event.Run, gates []verdict.Gate) []string {
 		out = append(out, strings.Join(never, ", "))
 	}
 	return out
+}
+
+// judgedCases counts the cases with a PASS or a FAIL in some cycle, and lists those of the rest that are not NA.
+func judgedCases(run event.Run) (count int, never []string) {
+	judged, excluded := map[string]bool{}, map[string]bool{}
+	for _, c := range run.Cycles {
+		for i := range c.Results {
+			if r := &c.Results[i]; r.Reason.Verdict().Judged() {
+				judged[r.Case] = true
+			} else if r.Reason.Verdict() == event.NA {
+				excluded[r.Case] = true
+			}
+		}
+	}
+	for _, c := range run.Cases {
+		if !judged[c.ID] && !excluded[c.ID] {
+			never = append(never, c.ID)
+		}
+	}
+	return len(judged), never
 }

@@ -50,7 +50,7 @@ func TestJUnitPassesOnlyWhatAlwaysPassed(t *testing.T) {
 				t.Fatalf("case %d is %+v", n, c)
 			}
 		}
-		if passed := verdict.Conclude(run).Outcome == verdict.Passed; !passed && s.Failures+s.Errors == 0 || s.Tests != len(s.Cases) {
+		if passed := verdict.Conclude(run).Outcome == event.Passed; !passed && s.Failures+s.Errors == 0 || s.Tests != len(s.Cases) {
 			t.Fatalf("passed is %v, and the file says %+v", passed, s)
 		}
 	})

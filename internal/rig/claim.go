@@ -51,7 +51,7 @@ func pathClaims(s *suite.Suite, p suite.Platform) (claims []claim) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(s.Dir, path)
 		}
-		claims = append(claims, claim{Kind: kind, Name: s.Secrets.Mask(realPath(path))})
+		claims = append(claims, claim{Kind: kind, Name: s.Secrets.Mask(RealPath(path))})
 	}
 	copied := p.Program().Home != ""
 	dir, chosen := standingHome(p.Program())
@@ -64,18 +64,6 @@ func pathClaims(s *suite.Suite, p suite.Platform) (claims []claim) {
 		}
 	}
 	return claims
-}
-
-// realPath resolves the links in as much of a path as exists.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path) // fails only without a working folder
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
 }
 
 func (c claim) clashes(other claim) bool {

@@ -60,8 +60,8 @@ func takeLease(ctx context.Context, key, suiteDir string, claims []claim) (*leas
 	if err != nil {
 		return nil, err
 	}
-	l := &lease{Key: realPath(key), Pid: os.Getpid(), Suite: suiteDir, Claims: claims, register: reg}
-	l.Scratch = filepath.Join(realPath(os.TempDir()), l.scratchPrefix()+rand.Text()[:8])
+	l := &lease{Key: RealPath(key), Pid: os.Getpid(), Suite: suiteDir, Claims: claims, register: reg}
+	l.Scratch = filepath.Join(RealPath(os.TempDir()), l.scratchPrefix()+rand.Text()[:8])
 	err = reg.guard(ctx, func() error {
 		var dead []*lease
 		for _, other := range reg.leases() {

@@ -42,7 +42,7 @@ func TestEndOrphansEndsOneRunAndNoOther(t *testing.T) {
 
 func TestRunInsideARun(t *testing.T) {
 	t.Parallel()
-	outer := realPath(filepath.Join(t.TempDir(), "outer"))
+	outer := RealPath(filepath.Join(t.TempDir(), "outer"))
 	first, second := startNight(t, process.MarkOf(outer).Env()), startNight(t, process.MarkOf(outer).Env())
 	first.kill()
 	must(t, EndOrphans(t.Context(), first.key))

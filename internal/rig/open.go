@@ -68,7 +68,7 @@ func (o Order) backEnd(ctx context.Context) ([]claim, func(*lease) (device.Devic
 	}
 	spec, claims := process.Spec{Command: p.Program().Command, Dir: cmp.Or(p.Program().Dir, s.Dir), Env: p.Program().Env}, pathClaims(s, p)
 	if s.Lists(o.entry()) {
-		claims = append(claims, claim{Kind: instanceClaim, Name: o.entry() + " of " + realPath(s.Dir)})
+		claims = append(claims, claim{Kind: instanceClaim, Name: o.entry() + " of " + RealPath(s.Dir)})
 	}
 	if p.Desktop == nil {
 		return claims, func(l *lease) (device.Device, error) { return bridge.Open(spec, l.Scratch) }, nil

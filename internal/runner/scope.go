@@ -38,7 +38,7 @@ func (d debut) excuse(cs *suite.Case) *verdict.Finding {
 
 func (d debut) note(cycle int, r event.Result) {
 	v := r.Verdict()
-	if played := len(r.Steps)+r.Taps > 0 || v == event.Pass || v == event.Fail || v == event.Evidence; played && d[r.Case] == 0 {
+	if played := len(r.Steps)+r.Taps > 0 || v.Judged() || v == event.Evidence; played && d[r.Case] == 0 {
 		d[r.Case] = cycle
 	}
 }

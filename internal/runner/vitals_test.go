@@ -89,7 +89,7 @@ type gaugedNight struct {
 	vitals           func(played, idle float64) event.Vitals
 	until, interrupt time.Duration
 
-	outcome verdict.Outcome
+	outcome event.Outcome
 	cycles  int // of the four planned, a minute each
 	says    string
 }
@@ -97,21 +97,21 @@ type gaugedNight struct {
 func TestVitalsOverAWholeRun(t *testing.T) {
 	unread := func(_, _ float64) event.Vitals { return event.Vitals{Missed: []string{"battery: it is faked"}} }
 	for name, n := range map[string]gaugedNight{
-		"steady":              {vitals: level(50, 0, 0), outcome: verdict.Passed, cycles: 4, says: "300 MB at most"},
-		"a drain that lasts":  {vitals: level(50, -2, 0), outcome: verdict.Passed, cycles: 4, says: "(-320 mAh)"},
-		"flat for good":       {vitals: level(30, -5, 0), outcome: verdict.Failed, cycles: 2, says: "1 time, for 10m0s"},
-		"flat, then charged":  {vitals: level(35, -5, 1), outcome: verdict.Failed, cycles: 4, says: "1 time, for 3m0s"},
-		"a kept game rests":   {settings: "reset: keep", vitals: level(35, -5, 1), outcome: verdict.Failed, cycles: 4, says: "for 3m0s"},
-		"flat from the start": {vitals: level(9, 0, 0), outcome: verdict.Failed, says: "charge it before the run"},
-		"no gate":             {settings: "gates: {battery: false}", vitals: level(30, -5, 0), outcome: verdict.Passed, cycles: 4, says: "30% to 10%"},
-		"cut short":           {vitals: level(36, -6, 0), interrupt: 61 * time.Second, outcome: verdict.Inconclusive, cycles: 2, says: "net drain"},
-		"bound for the floor": {vitals: level(48, -12, 0), interrupt: 61 * time.Second, outcome: verdict.Failed, cycles: 2, says: "would reach its floor"},
-		"hot, then cool":      {vitals: heat(-2), outcome: verdict.Passed, cycles: 4, says: "too hot, at 46.0 °C"},
-		"hot for good":        {vitals: heat(0), outcome: verdict.Inconclusive, cycles: 2, says: "limits.offline"},
-		"hot until the end":   {vitals: heat(0), until: 5 * time.Minute, outcome: verdict.Passed, cycles: 2, says: "in 2 cycles and 5m0s"},
-		"interrupted at rest": {vitals: heat(0), interrupt: 4 * time.Minute, outcome: verdict.Inconclusive, cycles: 2, says: "in 2 cycles and 4m0s"},
-		"unread":              {vitals: unread, outcome: verdict.Passed, cycles: 4, says: "in 10 of 10 readings, battery: it is faked; the battery gate"},
-		"unread, but asked":   {settings: "gates: {battery: {floor: 20}}", vitals: unread, outcome: verdict.Inconclusive, cycles: 4, says: `"held": null`},
+		"steady":              {vitals: level(50, 0, 0), outcome: event.Passed, cycles: 4, says: "300 MB at most"},
+		"a drain that lasts":  {vitals: level(50, -2, 0), outcome: event.Passed, cycles: 4, says: "(-320 mAh)"},
+		"flat for good":       {vitals: level(30, -5, 0), outcome: event.Failed, cycles: 2, says: "1 time, for 10m0s"},
+		"flat, then charged":  {vitals: level(35, -5, 1), outcome: event.Failed, cycles: 4, says: "1 time, for 3m0s"},
+		"a kept game rests":   {settings: "reset: keep", vitals: level(35, -5, 1), outcome: event.Failed, cycles: 4, says: "for 3m0s"},
+		"flat from the start": {vitals: level(9, 0, 0), outcome: event.Failed, says: "charge it before the run"},
+		"no gate":             {settings: "gates: {battery: false}", vitals: level(30, -5, 0), outcome: event.Passed, cycles: 4, says: "30% to 10%"},
+		"cut short":           {vitals: level(36, -6, 0), interrupt: 61 * time.Second, outcome: event.Inconclusive, cycles: 2, says: "net drain"},
+		"bound for the floor": {vitals: level(48, -12, 0), interrupt: 61 * time.Second, outcome: event.Failed, cycles: 2, says: "would reach its floor"},
+		"hot, then cool":      {vitals: heat(-2), outcome: event.Passed, cycles: 4, says: "too hot, at 46.0 °C"},
+		"hot for good":        {vitals: heat(0), outcome: event.Inconclusive, cycles: 2, says: "limits.offline"},
+		"hot until the end":   {vitals: heat(0), until: 5 * time.Minute, outcome: event.Passed, cycles: 2, says: "in 2 cycles and 5m0s"},
+		"interrupted at rest": {vitals: heat(0), interrupt: 4 * time.Minute, outcome: event.Inconclusive, cycles: 2, says: "in 2 cycles and 4m0s"},
+		"unread":              {vitals: unread, outcome: event.Passed, cycles: 4, says: "in 10 of 10 readings, battery: it is faked; the battery gate"},
+		"unread, but asked":   {settings: "gates: {battery: {floor: 20}}", vitals: unread, outcome: event.Inconclusive, cycles: 4, says: `"held": null`},
 	} {
 		t.Run(name, func(t *testing.T) { synctest.Test(t, n.play) })
 	}

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/prose"
 	"midwatch/internal/vision"
 	"midwatch/internal/vision/drift"
 )
@@ -39,16 +40,13 @@ func stem(platform string, shot event.Snapshot) string {
 	return path.Join("references", platform, fileName(shot.Case), fileName(shot.Name))
 }
 
-var (
-	unsafeText = regexp.MustCompile(`[^\pL\pN_-]+`)
-	deviceName = regexp.MustCompile(`^(con|prn|aux|nul|com\pN|lpt\pN)$`) // on Windows
-)
+var unsafeText = regexp.MustCompile(`[^\pL\pN_-]+`)
 
 // fileName makes a name safe on every system, where case may count for nothing.
 // One that had to change gets a checksum, so that no two share a file.
 func fileName(name string) string {
 	safe := fmt.Sprintf("%.40s", unsafeText.ReplaceAllString(strings.ToLower(name), "-"))
-	if safe == name && safe != "" && !deviceName.MatchString(safe) {
+	if safe == name && safe != "" && !prose.Reserved(safe) {
 		return safe
 	}
 	sum := sha256.Sum256([]byte(name))

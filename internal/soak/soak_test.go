@@ -145,7 +145,7 @@ func (s soak) play(tb testing.TB) audit.Night {
 func (s soak) shard(tb testing.TB, plan fault.Plan, cycles int) (audit.Night, error) {
 	dir := filepath.Join(s.dir, fmt.Sprintf("from-%04d", plan.Skip+1))
 	data, journal := filepath.Join(dir, "data"), fault.Journal(filepath.Join(dir, "journal"))
-	if err := errors.Join(demo.Export(dir), os.Mkdir(string(journal), 0o750), journal.SetPlan(plan)); err != nil {
+	if err := errors.Join(demo.Basic.Export(dir), os.Mkdir(string(journal), 0o750), journal.SetPlan(plan)); err != nil {
 		return nil, err
 	}
 	cmd := midwatch(tb, "run", dir, "--data", data, "--cycles", strconv.Itoa(cycles), "--no-recovery="+strconv.FormatBool(s.baseline))

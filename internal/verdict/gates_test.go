@@ -20,11 +20,11 @@ func goodRun(cycles int) event.Run {
 	return run
 }
 
-func wantGate(t *testing.T, run event.Run, name string, want Outcome, says string) {
+func wantGate(t *testing.T, run event.Run, name string, want event.Outcome, says string) {
 	t.Helper()
 	c := Conclude(run)
 	g := c.Gates[len(c.Gates)-1]
-	if c.Outcome != want || g.Name != name || (g.Held == nil) != (want == Inconclusive) || !strings.Contains(g.Detail, says) {
+	if c.Outcome != want || g.Name != name || (g.Held == nil) != (want == event.Inconclusive) || !strings.Contains(g.Detail, says) {
 		t.Errorf("got %+v, want %s and %q", c, want, says)
 	}
 }
@@ -33,16 +33,16 @@ func TestFramesGate(t *testing.T) {
 	const ms = time.Millisecond
 	for _, c := range []struct {
 		cycles []event.Histogram
-		want   Outcome
+		want   event.Outcome
 		says   string
 	}{
-		{nil, Inconclusive, "no frame times"},
-		{[]event.Histogram{{20 * ms: 99}}, Inconclusive, "p99 needs 100 frames"},
-		{[]event.Histogram{{21 * ms: 99}}, Failed, "p95 is 21ms, over its bound of 20ms"},
-		{[]event.Histogram{{20 * ms: 99, 900 * ms: 1}}, Passed, "p99 is 20ms, within 40ms (from 100 frames, covering 25%"},
+		{nil, event.Inconclusive, "no frame times"},
+		{[]event.Histogram{{20 * ms: 99}}, event.Inconclusive, "p99 needs 100 frames"},
+		{[]event.Histogram{{21 * ms: 99}}, event.Failed, "p95 is 21ms, over its bound of 20ms"},
+		{[]event.Histogram{{20 * ms: 99, 900 * ms: 1}}, event.Passed, "p99 is 20ms, within 40ms (from 100 frames, covering 25%"},
 		// The cycles' own percentiles, averaged, would say the opposite in these two.
-		{[]event.Histogram{{10 * ms: 990}, {500 * ms: 10}}, Passed, "p95 is 10ms"},
-		{[]event.Histogram{{25 * ms: 900}, {5 * ms: 100}}, Failed, "p95 is 25ms"},
+		{[]event.Histogram{{10 * ms: 990}, {500 * ms: 10}}, event.Passed, "p95 is 10ms"},
+		{[]event.Histogram{{25 * ms: 900}, {5 * ms: 100}}, event.Failed, "p95 is 25ms"},
 	} {
 		run := goodRun(2)
 		run.Gates.Frames = []event.FrameBound{{Percentile: 95, Most: 20 * ms}, {Percentile: 99, Most: 40 * ms}}
@@ -76,17 +76,17 @@ func TestLoadGate(t *testing.T) {
 	unjudged := []event.Result{{Case: "a", Reason: event.ScreenOnly, Time: event.Split{Product: time.Minute}}}
 	for _, c := range []struct {
 		results []event.Result
-		want    Outcome
+		want    event.Outcome
 		says    string
 	}{
-		{append(took(950, 1), unjudged...), Passed, "950ms ± 50ms of product time (p95 of 1 PASS), within 1s"},
-		{took(951, 1), Inconclusive, "too close"},
-		{took(1050, 1), Inconclusive, "too close"},
-		{took(1051, 1), Failed, "over its bound of 1s"},
-		{append(took(400, 19), took(9000, 1)...), Passed, "400ms"},
-		{append(took(400, 18), took(9000, 1)...), Failed, "9s"},
-		{unjudged, Inconclusive, "no PASS"},
-		{took(0, 3), Inconclusive, "no PASS with product time"},
+		{append(took(950, 1), unjudged...), event.Passed, "950ms ± 50ms of product time (p95 of 1 PASS), within 1s"},
+		{took(951, 1), event.Inconclusive, "too close"},
+		{took(1050, 1), event.Inconclusive, "too close"},
+		{took(1051, 1), event.Failed, "over its bound of 1s"},
+		{append(took(400, 19), took(9000, 1)...), event.Passed, "400ms"},
+		{append(took(400, 18), took(9000, 1)...), event.Failed, "9s"},
+		{unjudged, event.Inconclusive, "no PASS"},
+		{took(0, 3), event.Inconclusive, "no PASS with product time"},
 	} {
 		run := goodRun(len(c.results))
 		run.Gates.Load = []event.LoadBound{{Case: "a", Most: time.Second}}
@@ -101,18 +101,18 @@ func TestMemoryGate(t *testing.T) {
 	for _, c := range []struct {
 		cycles    int
 		megabytes []int64
-		want      Outcome
+		want      event.Outcome
 		says      string
 	}{
-		{1, []int64{100}, Inconclusive, "2 cycles, and has 1"},
-		{10, []int64{100, 100}, Inconclusive, "5 cycles, and has 2"},
-		{2, []int64{100, 150}, Passed, "grew by 50 MB from the end of cycle 1 to that of cycle 2, within"},
-		{2, []int64{200, 100}, Passed, "fell by 100 MB"},
-		{4, []int64{100, 120, 140, 160}, Failed, "grew by 60 MB"},
-		{4, []int64{100, 100, 100, 900}, Passed, "0 B"},
-		{4, []int64{10, 100, 100, 100}, Passed, "0 B"},
-		{6, []int64{100, 100, 100, 100, 300, 300}, Failed, "200 MB"},
-		{6, []int64{100, 150, 200, 250, 300, 90}, Failed, "over"},
+		{1, []int64{100}, event.Inconclusive, "2 cycles, and has 1"},
+		{10, []int64{100, 100}, event.Inconclusive, "5 cycles, and has 2"},
+		{2, []int64{100, 150}, event.Passed, "grew by 50 MB from the end of cycle 1 to that of cycle 2, within"},
+		{2, []int64{200, 100}, event.Passed, "fell by 100 MB"},
+		{4, []int64{100, 120, 140, 160}, event.Failed, "grew by 60 MB"},
+		{4, []int64{100, 100, 100, 900}, event.Passed, "0 B"},
+		{4, []int64{10, 100, 100, 100}, event.Passed, "0 B"},
+		{6, []int64{100, 100, 100, 100, 300, 300}, event.Failed, "200 MB"},
+		{6, []int64{100, 150, 200, 250, 300, 90}, event.Failed, "over"},
 	} {
 		run := goodRun(c.cycles)
 		run.Gates.Memory = event.MemoryGate{Growth: 50e6, Kept: true}
@@ -121,8 +121,8 @@ func TestMemoryGate(t *testing.T) {
 				event.Sample{Moment: event.CycleEnd, Cycle: i + 1, Vitals: event.Vitals{Memory: new(mb * 1e6)}})
 		}
 		wantGate(t, run, "memory", c.want, c.says)
-		if run.Gates.Memory.Kept = false; c.want == Passed {
-			c.want = Inconclusive
+		if run.Gates.Memory.Kept = false; c.want == event.Passed {
+			c.want = event.Inconclusive
 		}
 		wantGate(t, run, "memory", c.want, "only with `reset: keep`")
 	}

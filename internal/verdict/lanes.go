@@ -24,8 +24,8 @@ func someOf(items []string, total int, separator string) string {
 	return text
 }
 
-// Alone returns a lane as a run by itself, planned for no more than was its to do.
-func Alone(run, lane event.Run) event.Run {
+// alone returns a lane as a run by itself, planned for no more than was its to do.
+func alone(run, lane event.Run) event.Run {
 	switch {
 	case run.Plan.Sharing != event.EachDevice:
 		lane.Plan = event.Plan{Cycles: len(lane.Cycles)}
@@ -49,10 +49,10 @@ func hasCase(run event.Run, id string) bool {
 }
 
 // LaneOutcomes tells, by each lane's id, what it came to by itself. That is for its device's history.
-func LaneOutcomes(run event.Run) map[string]string {
-	outcomes := map[string]string{}
+func LaneOutcomes(run event.Run) map[string]event.Outcome {
+	outcomes := map[string]event.Outcome{}
 	for _, lane := range run.Lanes {
-		outcomes[lane.ID] = string(Conclude(Alone(run, lane)).Outcome)
+		outcomes[lane.ID] = Conclude(alone(run, lane)).Outcome
 	}
 	return outcomes
 }
@@ -76,7 +76,7 @@ func laneGates(run event.Run) (gates []Gate) {
 	}
 	byName := map[string]*bounds{}
 	for _, lane := range run.Lanes {
-		for _, g := range deviceGates(Alone(run, lane)) {
+		for _, g := range deviceGates(alone(run, lane)) {
 			s := untold
 			if g.Held != nil {
 				s = map[bool]standing{true: met, false: over}[*g.Held]

@@ -8,16 +8,6 @@ import (
 	"midwatch/internal/prose"
 )
 
-// An Outcome is what a whole run came to.
-type Outcome string
-
-// The outcomes.
-const (
-	Passed       Outcome = "passed"
-	Failed       Outcome = "failed"
-	Inconclusive Outcome = "inconclusive"
-)
-
 // A Gate is one condition on a run, and whether it held.
 type Gate struct {
 	Name   string
@@ -27,7 +17,7 @@ type Gate struct {
 
 // A Conclusion is a run's outcome with its grounds.
 type Conclusion struct {
-	Outcome Outcome
+	Outcome event.Outcome
 	Why     []string // what kept it from passing, gravest first
 	Gates   []Gate
 }
@@ -35,9 +25,9 @@ type Conclusion struct {
 // Conclude judges a run. It passes only if nothing speaks against that.
 func Conclude(run event.Run) Conclusion {
 	excuses := NewExcuses(run)
-	c := Conclusion{Outcome: Passed, Gates: []Gate{passesGate(run, excuses)}}
-	against := func(o Outcome, why string) {
-		if c.Outcome == Passed {
+	c := Conclusion{Outcome: event.Passed, Gates: []Gate{passesGate(run, excuses)}}
+	against := func(o event.Outcome, why string) {
+		if c.Outcome == event.Passed {
 			c.Outcome = o
 		}
 		c.Why = append(c.Why, why)
@@ -45,18 +35,18 @@ func Conclude(run event.Run) Conclusion {
 	tally := run.Tally()
 	failed, lost := excuses.count(run.Cycles)
 	if excused := tally[event.Fail] - failed; failed > 0 && excused > 0 {
-		against(Failed, fmt.Sprintf("%d FAIL, beside %d known or within the fail rate", failed, excused))
+		against(event.Failed, fmt.Sprintf("%d FAIL, beside %d known or within the fail rate", failed, excused))
 	} else if failed > 0 {
-		against(Failed, fmt.Sprintf("%d FAIL", failed))
+		against(event.Failed, fmt.Sprintf("%d FAIL", failed))
 	}
 	if n, _ := excuses.count(run.Uncounted); n > 0 {
-		against(Failed, fmt.Sprintf("%d FAIL in uncounted attempts, which a rerun does not erase", n))
+		against(event.Failed, fmt.Sprintf("%d FAIL in uncounted attempts, which a rerun does not erase", n))
 	}
 	if run.Gates.FailRate != nil {
 		c.Gates = append(c.Gates, excuses.gate())
 	}
 	if n := len(run.Crashes); n > 0 {
-		against(Failed, prose.Count(n, "crash", "crashes")+" outside any case")
+		against(event.Failed, prose.Count(n, "crash", "crashes")+" outside any case")
 	}
 	gates := deviceGates
 	if run.Shared() {
@@ -64,22 +54,22 @@ func Conclude(run event.Run) Conclusion {
 	}
 	for _, g := range gates(run) {
 		if c.Gates = append(c.Gates, g); g.Held != nil && !*g.Held {
-			against(Failed, g.Detail)
+			against(event.Failed, g.Detail)
 		}
 	}
 	if lost > 0 {
-		against(Inconclusive, prose.Count(lost, "case", "cases")+" never began because of a known bug")
+		against(event.Inconclusive, prose.Count(lost, "case", "cases")+" never began because of a known bug")
 	}
 	if n := tally[event.Blocked]; n > 0 {
-		against(Inconclusive, fmt.Sprintf("%d BLOCKED", n))
+		against(event.Inconclusive, fmt.Sprintf("%d BLOCKED", n))
 	}
 	switch {
 	case run.End == nil:
-		against(Inconclusive, "the run has not ended")
+		against(event.Inconclusive, "the run has not ended")
 	case run.End.Cut != "":
-		against(Inconclusive, "the run was cut short: "+run.End.Cut)
+		against(event.Inconclusive, "the run was cut short: "+run.End.Cut)
 	case run.Count(event.RunCutShort) > 0:
-		against(Inconclusive, prose.Count(run.Count(event.RunCutShort), "case", "cases")+" never began because the run was stopped")
+		against(event.Inconclusive, prose.Count(run.Count(event.RunCutShort), "case", "cases")+" never began because the run was stopped")
 	}
 	abandoned := 0
 	for _, cycle := range run.Cycles {
@@ -88,16 +78,16 @@ func Conclude(run event.Run) Conclusion {
 		}
 	}
 	if abandoned > 0 {
-		against(Inconclusive, prose.Count(abandoned, "cycle", "cycles")+" abandoned")
+		against(event.Inconclusive, prose.Count(abandoned, "cycle", "cycles")+" abandoned")
 	}
 	if run.Shared() {
 		for _, why := range undone(run) {
-			against(Inconclusive, why)
+			against(event.Inconclusive, why)
 		}
 	}
 	for _, g := range c.Gates {
 		if (g.Held == nil || !*g.Held) && !slices.Contains(c.Why, g.Detail) {
-			against(Inconclusive, g.Detail)
+			against(event.Inconclusive, g.Detail)
 		}
 	}
 	return c

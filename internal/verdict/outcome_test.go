@@ -16,26 +16,26 @@ func TestOutcome(t *testing.T) {
 	good := cycle(event.AnchorMatched, event.ScreenOnly, event.Skipped, event.NotApplicable)
 	for name, c := range map[string]struct {
 		change func(*event.Run)
-		want   Outcome
+		want   event.Outcome
 	}{
-		"nothing against it":     {func(*event.Run) {}, Passed},
-		"a FAIL":                 {func(r *event.Run) { r.Cycles[1] = cycle(event.NoRoute, event.AnchorLate) }, Failed},
-		"a crash between cases":  {func(r *event.Run) { r.Crashes, r.End = []event.Crash{{}}, nil }, Failed},
-		"a BLOCKED":              {func(r *event.Run) { r.Cycles[1] = cycle(event.AnchorMatched, event.Cutoff) }, Inconclusive},
-		"an unknown reason":      {func(r *event.Run) { r.Cycles[1] = cycle(event.AnchorMatched, "newer") }, Inconclusive},
-		"one cycle with no PASS": {func(r *event.Run) { r.Cycles[1] = cycle(event.ScreenOnly) }, Inconclusive},
-		"too few PASS":           {func(r *event.Run) { r.Gates.Passes = 2 }, Inconclusive},
-		"an abandoned cycle":     {func(r *event.Run) { r.Cycles[0].Abandoned = true }, Inconclusive},
-		"a cycle left open":      {func(r *event.Run) { r.Cycles[0].Unfinished = true }, Inconclusive},
-		"no cycle":               {func(r *event.Run) { r.Cycles, r.Gates.Passes = nil, 0 }, Inconclusive},
-		"cut short":              {func(r *event.Run) { r.End.Cut = "why" }, Inconclusive},
-		"stopped and resumed":    {func(r *event.Run) { r.Cycles[0] = cycle(event.AnchorMatched, event.RunCutShort) }, Inconclusive},
-		"killed":                 {func(r *event.Run) { r.End = nil }, Inconclusive},
+		"nothing against it":     {func(*event.Run) {}, event.Passed},
+		"a FAIL":                 {func(r *event.Run) { r.Cycles[1] = cycle(event.NoRoute, event.AnchorLate) }, event.Failed},
+		"a crash between cases":  {func(r *event.Run) { r.Crashes, r.End = []event.Crash{{}}, nil }, event.Failed},
+		"a BLOCKED":              {func(r *event.Run) { r.Cycles[1] = cycle(event.AnchorMatched, event.Cutoff) }, event.Inconclusive},
+		"an unknown reason":      {func(r *event.Run) { r.Cycles[1] = cycle(event.AnchorMatched, "newer") }, event.Inconclusive},
+		"one cycle with no PASS": {func(r *event.Run) { r.Cycles[1] = cycle(event.ScreenOnly) }, event.Inconclusive},
+		"too few PASS":           {func(r *event.Run) { r.Gates.Passes = 2 }, event.Inconclusive},
+		"an abandoned cycle":     {func(r *event.Run) { r.Cycles[0].Abandoned = true }, event.Inconclusive},
+		"a cycle left open":      {func(r *event.Run) { r.Cycles[0].Unfinished = true }, event.Inconclusive},
+		"no cycle":               {func(r *event.Run) { r.Cycles, r.Gates.Passes = nil, 0 }, event.Inconclusive},
+		"cut short":              {func(r *event.Run) { r.End.Cut = "why" }, event.Inconclusive},
+		"stopped and resumed":    {func(r *event.Run) { r.Cycles[0] = cycle(event.AnchorMatched, event.RunCutShort) }, event.Inconclusive},
+		"killed":                 {func(r *event.Run) { r.End = nil }, event.Inconclusive},
 	} {
 		run := event.Run{Cycles: []event.Cycle{good, good}, End: &event.RunEnded{}}
 		run.Gates.Passes = 1
 		c.change(&run)
-		if got := Conclude(run); got.Outcome != c.want || (len(got.Why) == 0) != (c.want == Passed) {
+		if got := Conclude(run); got.Outcome != c.want || (len(got.Why) == 0) != (c.want == event.Passed) {
 			t.Errorf("%s: %+v, want %s", name, got, c.want)
 		}
 	}
@@ -47,10 +47,10 @@ func TestASoakOfOneCaseMayFailWithinItsRate(t *testing.T) {
 	for i, reason := range []event.Reason{event.AnchorMatched, event.AnchorMissing, event.AnchorMatched, event.AnchorMatched} {
 		run.Cycles[i].Results = []event.Result{{Case: "a", Reason: reason}}
 	}
-	if c := Conclude(run); c.Outcome != Passed {
+	if c := Conclude(run); c.Outcome != event.Passed {
 		t.Errorf("at the rate: %+v", c)
 	}
-	if *run.Gates.FailRate = 24; Conclude(run).Outcome != Failed {
+	if *run.Gates.FailRate = 24; Conclude(run).Outcome != event.Failed {
 		t.Errorf("above it: %+v", Conclude(run))
 	}
 }

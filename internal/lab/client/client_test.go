@@ -100,7 +100,7 @@ func (s *scene) load() event.Run {
 }
 
 // follow attaches, and checks how the run ends.
-func (s *scene) follow(ctx context.Context, offline time.Duration, ending client.Ending, outcome verdict.Outcome, notes ...event.NoteKind) event.Run {
+func (s *scene) follow(ctx context.Context, offline time.Duration, ending client.Ending, outcome event.Outcome, notes ...event.NoteKind) event.Run {
 	s.Helper()
 	if order, err := s.conn.Order(s.Context(), s.order.Run); err == nil {
 		s.order = order
@@ -134,7 +134,7 @@ func TestEntriesThatComeTwiceCountOnce(t *testing.T) {
 	s.ship(entries)
 	s.settle()
 	for range 2 {
-		if run := s.follow(t.Context(), time.Minute, client.Collected, verdict.Passed); run.Tally()[event.Pass] != 1 {
+		if run := s.follow(t.Context(), time.Minute, client.Collected, event.Passed); run.Tally()[event.Pass] != 1 {
 			t.Errorf("the tally is %v", run.Tally())
 		}
 	}
@@ -158,7 +158,7 @@ func TestTheBudgetBoundsAllLanesTogether(t *testing.T) {
 		s.ship(entries)
 	}
 	s.settle()
-	s.follow(t.Context(), time.Minute, client.Collected, verdict.Failed, event.LeaseLost, event.LeaseLost, event.LeaseLost)
+	s.follow(t.Context(), time.Minute, client.Collected, event.Failed, event.LeaseLost, event.LeaseLost, event.LeaseLost)
 	if kept, _ := filepath.Glob(filepath.Join(s.journal.Dir, "devices/*/a.png*")); len(kept) != 2 || len(s.said) != 1 {
 		t.Errorf("it kept %q, and said %q", kept, s.said)
 	}
@@ -188,9 +188,9 @@ func TestALateFailIsAdded(t *testing.T) {
 	s.ship(late[:2])
 	s.ship(s.whole("b", time.Now().Add(time.Millisecond), event.AnchorMatched))
 	s.settle()
-	s.follow(t.Context(), time.Minute, client.Owed, verdict.Passed, event.LeaseLost, event.WorkerLost)
+	s.follow(t.Context(), time.Minute, client.Owed, event.Passed, event.LeaseLost, event.WorkerLost)
 	s.ship(late[2:])
-	run := s.follow(t.Context(), time.Minute, client.Collected, verdict.Failed, event.LeaseLost, event.WorkerLost)
+	run := s.follow(t.Context(), time.Minute, client.Collected, event.Failed, event.LeaseLost, event.WorkerLost)
 	if len(run.Cycles) != 1 || run.Cycles[0].Device != "b" || len(run.Uncounted) != 1 {
 		t.Errorf("counted %+v, and not %+v", run.Cycles, run.Uncounted)
 	}
@@ -209,14 +209,14 @@ func TestWhatCannotBeRecordedNeverPasses(t *testing.T) {
 			spoil(&entries[3])
 			s.ship(entries)
 			s.settle()
-			s.follow(t.Context(), time.Minute, client.Collected, verdict.Inconclusive, event.EventsLost)
+			s.follow(t.Context(), time.Minute, client.Collected, event.Inconclusive, event.EventsLost)
 		})
 	}
 }
 
 func TestARunThatNoDeviceTakesEnds(t *testing.T) {
 	s := newScene(t)
-	if run := s.follow(t.Context(), time.Millisecond, client.Collected, verdict.Inconclusive); !strings.Contains(run.End.Cut, "midwatch lab work") {
+	if run := s.follow(t.Context(), time.Millisecond, client.Collected, event.Inconclusive); !strings.Contains(run.End.Cut, "midwatch lab work") {
 		t.Errorf("it was cut as %q", run.End.Cut)
 	}
 }
@@ -225,7 +225,7 @@ func TestAnInterruptStopsTheWorkers(t *testing.T) {
 	s := newScene(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	s.follow(ctx, time.Minute, client.Collected, verdict.Inconclusive)
+	s.follow(ctx, time.Minute, client.Collected, event.Inconclusive)
 	if order, err := s.conn.Order(t.Context(), s.order.Run); order.Ended != lab.Cancelled {
 		t.Errorf("the order is %+v (%v)", order, err)
 	}
@@ -234,5 +234,5 @@ func TestAnInterruptStopsTheWorkers(t *testing.T) {
 func TestAHubThatStaysAwayEndsTheWait(t *testing.T) {
 	s := newScene(t)
 	s.hub.Close()
-	s.follow(t.Context(), time.Millisecond, client.Parted, verdict.Inconclusive)
+	s.follow(t.Context(), time.Millisecond, client.Parted, event.Inconclusive)
 }

@@ -88,7 +88,7 @@ func (w *worker) salvage(ctx context.Context, b berth) error {
 			}
 		}
 	}
-	if tally[event.Pass]+tally[event.Fail] == 0 {
+	if tally.Judged() == 0 {
 		return nil
 	}
 	from, to := w.laneDir(b), filepath.Join(w.Dir, lateDir, fmt.Sprintf("%s-%d", record.LaneKey(b.run), b.id))

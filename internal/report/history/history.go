@@ -29,13 +29,13 @@ type deviceHistory struct {
 }
 
 type nightHistory struct {
-	Run     string    `json:"run"`
-	Started time.Time `json:"started"`
-	Build   string    `json:"build"`
-	Outcome string    `json:"outcome"`
-	Cycles  int       `json:"cycles"`
-	Cases   int       `json:"cases"`
-	Usual   bool      `json:"usual_cases"`
+	Run     string        `json:"run"`
+	Started time.Time     `json:"started"`
+	Build   string        `json:"build"`
+	Outcome event.Outcome `json:"outcome"`
+	Cycles  int           `json:"cycles"`
+	Cases   int           `json:"cases"`
+	Usual   bool          `json:"usual_cases"`
 	passRate
 	CycleTime   *timeRange `json:"cycle_time"`
 	ProductTime *timeRange `json:"product_time,omitempty"` // of [History.Case]

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"midwatch/internal/prose"
 	"midwatch/internal/suite"
 )
 
@@ -19,7 +20,6 @@ const longestName = 48
 
 var (
 	notInName = regexp.MustCompile(`[^\pL\pM\pN_]+`)
-	reserved  = regexp.MustCompile(`^(?i:con|prn|aux|nul|com\d|lpt\d)$`) // by Windows, with any extension
 	hump      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	nameWord  = regexp.MustCompile(`\pL{3,}`)
 	// patternSyntax is an escape or a class, whose letters are no words.
@@ -67,9 +67,13 @@ func caseID(s *suite.Suite, d *Draft, title string) string {
 	return free(strings.ToLower(slug(s, title, "case")), taken)
 }
 
-// Gist is the anchor's last few words, to name something by.
+// Gist is the last few words of the anchor's first clause, to name something by.
+// What follows a comma tends to be detail, as in "sold, gold is 12".
 func (a Anchor) Gist() string {
 	plain := hump.ReplaceAllString(patternSyntax.ReplaceAllString(a.Value, " "), "$1 $2")
+	if clause, _, _ := strings.Cut(plain, ", "); nameWord.MatchString(clause) {
+		plain = clause
+	}
 	words := slices.CompactFunc(nameWord.FindAllString(plain, -1), strings.EqualFold)
 	return strings.Join(words[max(0, len(words)-3):], " ")
 }
@@ -78,7 +82,7 @@ func (a Anchor) Gist() string {
 func slug(s *suite.Suite, text, otherwise string) string {
 	name := []rune(strings.Trim(notInName.ReplaceAllString(norm.NFC.String(s.Secrets.Mask(text)), "-"), "-"))
 	text = cmp.Or(strings.TrimRight(string(name[:min(len(name), longestName)]), "-"), otherwise)
-	if reserved.MatchString(text) {
+	if prose.Reserved(text) {
 		return text + "-" + otherwise
 	}
 	return text
