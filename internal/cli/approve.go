@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"midwatch/internal/prose"
 	"midwatch/internal/report"
 	"midwatch/internal/snapshot"
+	"midwatch/internal/suite"
 )
 
 // studyTime is ample for reading the pictures of one snapshot at 4K.
@@ -63,8 +63,8 @@ func approveCommand() *cobra.Command {
 
 func (f *approveFlags) accept(cmd *cobra.Command, args []string) error {
 	folder := suitePath(args)
-	if info, err := os.Stat(folder); err != nil {
-		return fmt.Errorf("%w; name a suite's folder or its file", err)
+	if info, err := suite.Stat(folder); err != nil {
+		return err
 	} else if !info.IsDir() {
 		folder = filepath.Dir(folder)
 	}

@@ -76,6 +76,11 @@ func problemsJSON(problems suite.Problems) []problemJSON {
 	return out
 }
 
+// refusalJSON is the document of a command that could not do its work.
+func refusalJSON(problems []problemJSON) checkJSON {
+	return checkJSON{Errors: problems, Warnings: []problemJSON{}, Cases: []caseJSON{}}
+}
+
 // refuse shows the mistakes of a suite that does not load. Any other error, or none, it returns as it is.
 func (f *suiteFlags) refuse(cmd *cobra.Command, err error) error {
 	problems, ok := errors.AsType[suite.Problems](err)
@@ -84,7 +89,7 @@ func (f *suiteFlags) refuse(cmd *cobra.Command, err error) error {
 	}
 	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "%v\n\nThe suite has %s.\n", problems, prose.Count(len(problems), "mistake", "mistakes"))
 	if f.json {
-		err = report.WriteJSON(cmd.OutOrStdout(), checkJSON{Errors: problemsJSON(problems), Warnings: []problemJSON{}, Cases: []caseJSON{}})
+		err = report.WriteJSON(cmd.OutOrStdout(), refusalJSON(problemsJSON(problems)))
 	}
 	return errors.Join(statusUsage, err)
 }

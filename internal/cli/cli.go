@@ -30,6 +30,9 @@ const (
 
 func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// A failure ends the program with its message and [statusFailed]. Any other error gives [statusUsage].
+type failure struct{ error }
+
 // Main runs the program and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
@@ -41,6 +44,34 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	defer stop()
 	// A closed pipe must fail the write, not end the run with its game left behind.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	document, asJSON := &jsonOutput{w: stdout}, asksForJSON(args)
+	if asJSON {
+		stdout = document
+	}
+	root := rootCommand(stdout, stderr)
+	root.SetArgs(args)
+
+	err := root.ExecuteContext(takeLabToken(ctx))
+	if err == nil {
+		return 0
+	}
+	s, known := errors.AsType[status](err)
+	if !known {
+		s = statusUsage
+		if _, failed := errors.AsType[failure](err); failed {
+			s = statusFailed
+		}
+		err = explainPath(err)
+		complain(stderr, err)
+	}
+	if asJSON {
+		document.fail(err)
+	}
+	return int(s)
+}
+
+// rootCommand makes the tree of commands.
+func rootCommand(stdout, stderr io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "midwatch",
 		Short:         "Run a game's regression suite all night: drive by the screen, judge by the log",
@@ -50,23 +81,21 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(approveCommand(), calibrateCommand(), checkCommand(), demoCommand(), diagnoseCommand(), doctorCommand(), findCommand(), forecastCommand(), historyCommand(), importCommand(), initCommand(), labCommand(), reportCommand(), runCommand(), schemaCommand(), studioCommand(), warningsCommand(), widgetsCommand())
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
-	root.SetArgs(args)
+	root.SetFlagErrorFunc(explainFlag)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addHelp(root)
+	addCompletion(root)
+	walk(root, explainUsage)
+	walk(root, complete)
+	return root
+}
 
-	err := root.ExecuteContext(takeLabToken(ctx))
-	if err == nil {
-		return 0
+func walk(cmd *cobra.Command, visit func(*cobra.Command)) {
+	visit(cmd)
+	for _, sub := range cmd.Commands() {
+		walk(sub, visit)
 	}
-	s, known := errors.AsType[status](err)
-	if !known {
-		s = statusUsage
-		complain(stderr, err)
-	}
-	return int(s)
 }
 
 func complain(w io.Writer, err error) { _, _ = fmt.Fprintln(w, "midwatch:", prose.Plain(err.Error())) }
@@ -86,7 +115,13 @@ func warner(cmd *cobra.Command, s *suite.Suite) func(error) {
 	}
 }
 
+// release is set by the linker in a packaged build.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -3,6 +3,7 @@ package cli_test
 import "testing"
 
 func TestLoops(t *testing.T) {
+	t.Parallel()
 	play(t, []scenario{{
 		name: "a line between rounds ends the loop",
 		stage: stage{game: "start: show next\ntap next: log page\ntap next #3: after 20ms; log <- Done; log state End", cases: `
@@ -52,6 +53,16 @@ cases:
 cases: [{id: a, steps: [{repeat: {until: {see: buy}, steps: [{tap: {target: play, optional: true}}]}}]}]`},
 		status: 3, want: "target_not_found", says: []string{"The loop ran out of its 1.5s"},
 	}, {
+		name: "the time runs out in a round, whose input is still judged",
+		stage: stage{game: "start: show buy next\ntap buy: log hm", cases: `
+cases: [{id: a, steps: [{repeat: {until: {see: play}, within: 3s, steps: [{tap: buy}, {wait: 1m}, {expect: {rpc: Try}}, {tap: next}]}}]}]`},
+		status: 1, want: "anchor_missing", says: []string{"Try"}, then: happened("tap next", 0),
+	}, {
+		name: "the time runs out before a round's first input, which is not judged",
+		stage: stage{game: "start: show next", limits: "find: 1h, react: 500ms", cases: `
+cases: [{id: a, steps: [{repeat: {until: {see: play}, within: 1s, steps: [{tap: buy}, {expect: {rpc: Try}}, {tap: next}]}}]}]`},
+		status: 3, want: "target_not_found", says: []string{"The loop ran out of its 1s after 1 round"}, then: happened("tap next", 0),
+	}, {
 		name: "optional taps",
 		stage: stage{game: "start: show play\ntap play: log <- Play; show next\ntap next: log <- Page", cases: `
 targets: {quit: {image: images/quit.png, point: [5, 5]}}
@@ -68,6 +79,7 @@ cases: [{id: a, steps: [{tap: play}, {expect: {rpc: Play}}, {wait: 200ms}, {tap:
 }
 
 func TestCaseScope(t *testing.T) {
+	t.Parallel()
 	const game = "start: show buy next\ntap buy: log <- Buy\ntap next: log <- Next"
 	play(t, []scenario{{
 		name: "arguments, only, and a case that runs once",

@@ -14,6 +14,7 @@ import (
 	"midwatch/internal/record"
 	"midwatch/internal/report"
 	"midwatch/internal/report/history"
+	"midwatch/internal/suite"
 )
 
 type historyFlags struct {
@@ -47,8 +48,8 @@ func (f *historyFlags) open(ctx context.Context, args []string) (*record.Store, 
 	if f.demo && len(args) > 0 {
 		return nil, "", fmt.Errorf("--demo takes no suite; leave out %s", args[0])
 	}
-	if _, err := os.Stat(suitePath(args)); err != nil {
-		return nil, "", fmt.Errorf("%w; name a suite's folder or its file", err)
+	if _, err := suite.Stat(suitePath(args)); err != nil {
+		return nil, "", err
 	}
 	where, err := locateOrDemo(f.data, f.demo, args)
 	if err != nil {

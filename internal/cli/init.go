@@ -41,8 +41,8 @@ func initCommand() *cobra.Command {
 	flags.StringVar(&f.headless, "headless", "", "the private display's size as `WxH`, or off for your own display (default: 1920x1080 where Xvfb is installed)")
 	flags.BoolVar(&f.OwnHome, "own-home", false, "let the game use your home folder, with your settings and saves, not a fresh one")
 	flags.BoolVar(&f.json, "json", false, "print one JSON document, and nothing else, on standard output")
-	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fmt.Errorf("%w; the game's command goes after --, as in `midwatch init my-suite -- ./game -windowed`", err)
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; the game's command goes after --, as in `midwatch init my-suite -- ./game -windowed`", rewordFlag(cmd, err))
 	})
 	return cmd
 }
@@ -94,8 +94,7 @@ func (f *initFlags) start(cmd *cobra.Command, args []string) error {
 		} else if res.FreshHome && errors.Is(err, starter.ErrGame) {
 			err = fmt.Errorf("%w\nThe game had an empty home folder; if it needs yours, add --own-home. --headless sets its display", err)
 		}
-		complain(cmd.ErrOrStderr(), fmt.Errorf("no suite was written: %w", err))
-		return statusFailed
+		return failure{fmt.Errorf("no suite was written: %w", err)}
 	}
 	doc := newInitJSON(f.Request, res)
 	if f.json {
@@ -121,7 +120,7 @@ func newInitJSON(req starter.Request, res starter.Result) initJSON {
 	doc := initJSON{
 		Suite: res.File, Command: res.Command, Package: res.Package, Format: res.Format(), Screen: starter.Size(res.Screen),
 		Logs: append([]string{suite.Output}, res.Files...), Anchor: res.Anchor,
-		Detail: fmt.Sprintf("Its first case expects a line that both launches logged:\n  %.200s", res.Line),
+		Detail: fmt.Sprintf("Its first case expects a line that both launches logged:\n  %.200s", strings.TrimSpace(res.Line)),
 	}
 	if res.Package != "" {
 		doc.Logs[0] = suite.Logcat

@@ -136,6 +136,21 @@ func TestFaultsOfThePhonesLink(t *testing.T) {
 				return whole(c)
 			})
 		}},
+		{
+			scenario: scenario{name: "half a frame, and then silence", status: 3, want: "capture_failed anchor_matched" + clean,
+				stage: stage{game: "tap buy #1: log asked; spin", limits: strings.Replace(shopLimits, "within: 4s", "within: 1h", 1)}},
+			strike: func(p *phone.Phone) {
+				whole, game := p.Handler("screencap"), p.Pid()
+				p.Handle("screencap", func(c phone.Call) int {
+					if p.Pid() != game {
+						return whole(c)
+					}
+					_, _ = c.Out.Write(make([]byte, 640*360*2))
+					<-c.Done()
+					return 1
+				})
+			},
+		},
 		{scenario: lost("adbd killed while a file is followed"), file: true, strike: outage(time.Second)},
 		{scenario: lost("the server killed"), strike: func(p *phone.Phone) { p.ADB("kill-server") }},
 	})
@@ -252,4 +267,36 @@ func TestTwoPhonesOnOneServer(t *testing.T) {
 func TestCheckRefusesWhatAPhoneCannotType(t *testing.T) {
 	dir := stage{backEnd: onPhone, cases: "cases: [{id: name, steps: [{type: Grüße}]}]"}.write(t)
 	wantText(t, midwatch(t, dir, "check").wantStatus(2).stderr.String(), "suite.yaml:8", "only ASCII")
+}
+
+func TestANightEndsOnAPhoneThatWillNotObey(t *testing.T) {
+	t.Parallel()
+	if phone.Isolate(t) {
+		return
+	}
+	prepared := func(t *testing.T) (string, *phone.Phone) {
+		t.Parallel()
+		dir := stage{backEnd: onPhone, game: shopGame, cases: "cases: [{id: a, steps: [{tap: buy}, {expect: {rpc: Purchase}}]}]", limits: shopLimits}.write(t)
+		return dir, puppetPhone(t, dir, phone.Options{})
+	}
+	refuse := func(c phone.Call) int {
+		_, _ = fmt.Fprintln(c.Out, "java.lang.SecurityException: no INJECT_EVENTS permission")
+		return 255
+	}
+	t.Run("every input refused", func(t *testing.T) {
+		dir, p := prepared(t)
+		p.Handle("input", refuse)
+		wantText(t, startWith(t, dir, p.Env(), "run").wait().wantStatus(2).stderr.String(), "Security settings")
+	})
+	t.Run("every touch refused", func(t *testing.T) {
+		dir, p := prepared(t)
+		p.Handle("input swipe", refuse)
+		scenario{status: 3, want: "input_refused" + strings.Repeat(" | input_refused", 4), says: []string{"Security settings"}}.
+			judge(t, dir, startWith(t, dir, p.Env(), "run", "--json", "--cycles", "300"))
+	})
+	t.Run("the last command never returns", func(t *testing.T) {
+		dir, p := prepared(t)
+		p.When("<- Purchase", func() { p.Handle("am force-stop", func(c phone.Call) int { <-c.Done(); return 0 }) })
+		scenario{want: "anchor_matched"}.judge(t, dir, startWith(t, dir, p.Env(), "run", "--json"))
+	})
 }

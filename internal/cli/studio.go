@@ -51,8 +51,7 @@ func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 	warn := warner(cmd, order.Suite)
 	r, _, err := fleet.Equip(ctx, order, true, warn, nil)
 	if err != nil {
-		warn(err)
-		return statusFailed
+		return failure{order.Suite.Secrets.MaskError(err)}
 	}
 	load := func() (*suite.Suite, error) {
 		o, err := f.placeOn(ctx, args, order.Platform.Name, order.Device)
@@ -80,8 +79,7 @@ func (f *studioFlags) studio(cmd *cobra.Command, args []string) error {
 	closing, cancel := errand(ctx)
 	defer cancel()
 	if err = errors.Join(err, r.Close(closing)); err != nil {
-		warn(err)
-		return statusFailed
+		return failure{order.Suite.Secrets.MaskError(err)}
 	}
 	return nil
 }

@@ -3,11 +3,14 @@ package cli_test
 import "testing"
 
 func TestValues(t *testing.T) {
+	t.Parallel()
 	const (
 		note = `{expect: {log: 'has (?P<before>[\d,]+)'}}`
 		buy  = `{tap: buy}, {expect: {rpc: Buy, with: 'gold=(?P<gold>\S+)', check: gold == before - 100}}`
 		show = `{read: {widget: bag, as: before}}, {tap: buy}, {expect: {widget: bag, text: '(?P<gold>\d+)', check: gold == before - 100}}`
 		save = `{tap: buy}, {expect: {file: save}}`
+
+		unwatched = `{tap: {target: buy, once: true}}, {wait: 2s}, {expect: {file: save, within: 700ms}}`
 	)
 	shop := func(onBuy, cases string) stage {
 		return stage{
@@ -42,6 +45,8 @@ func TestValues(t *testing.T) {
 		{name: "a new file", stage: shop("after 200ms; file new.sav x", one(save)), files: old, want: "anchor_matched", says: []string{"new.sav"}},
 		{name: "a changed file", stage: shop("file old.sav x", one(save)), files: old, want: "anchor_matched"},
 		{name: "an old file", stage: shop("log nothing", one(save)), files: old, status: 1, want: "anchor_missing"},
+		{name: "a file seen late, and dated in time", stage: shop("file new.sav x", one(unwatched)), want: "anchor_matched"},
+		{name: "a file seen late, and dated late", stage: shop("log hm; after 1s; file new.sav x", one(unwatched)), status: 1, want: "anchor_late"},
 		{name: "one write, two expects", stage: shop("file new.sav x", one(save+", {expect: {file: save}}")), status: 1, want: "anchor_missing"},
 	})
 	for steps, want := range map[string]string{

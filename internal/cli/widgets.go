@@ -71,8 +71,7 @@ func (f *widgetsFlags) widgets(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if err != nil {
-		warn(err)
-		return statusFailed
+		return failure{s.Secrets.MaskError(err)}
 	}
 	return nil
 }

@@ -45,7 +45,11 @@ func (t *trial) watch(ctx context.Context, launched time.Time) {
 
 // firstTarget is what the suite looks for first after a launch, or nil.
 func firstTarget(s *suite.Suite) *suite.Target {
-	i := slices.IndexFunc(s.Cases, func(c *suite.Case) bool { return len(c.Steps) > 0 && c.Skip == "" && c.NA == "" })
+	// A case that only reads the log, as the one from init does, leaves the screen to the next.
+	acts := func(step suite.Step) bool { _, reads := step.Action.(suite.Expect); return !reads }
+	i := slices.IndexFunc(s.Cases, func(c *suite.Case) bool {
+		return c.Skip == "" && c.NA == "" && len(c.Steps) > 0 && (c.At != nil || slices.ContainsFunc(c.Steps, acts))
+	})
 	if i < 0 {
 		return nil
 	}

@@ -22,7 +22,10 @@ const lockGrace = time.Second
 var ErrAlive = errors.New("it is still running")
 
 // Dir returns the folder that holds a run's files.
-func (s *Store) Dir(run string) string { return filepath.Join(s.dir, "runs", run) }
+func (s *Store) Dir(run string) string { return filepath.Join(RunsDir(s.dir), run) }
+
+// RunsDir returns the folder that holds a data folder's runs, each under its id.
+func RunsDir(data string) string { return filepath.Join(data, "runs") }
 
 // A Folder is where a run's files are.
 type Folder struct {

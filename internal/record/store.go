@@ -34,7 +34,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Join(dir, "runs"), 0o750); err != nil {
+	if err := os.MkdirAll(RunsDir(dir), 0o750); err != nil {
 		return nil, fmt.Errorf("%w; choose another data folder with --data", err)
 	}
 	// synchronous(FULL) makes each commit survive a power cut. Several runs may

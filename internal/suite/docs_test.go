@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func reference(t *testing.T) string {
+func reference(t testing.TB) string {
 	t.Helper()
 	text, err := os.ReadFile("../../docs/suite.md")
 	if err != nil {
@@ -17,7 +17,7 @@ func reference(t *testing.T) string {
 }
 
 // documentedSuites returns the reference's examples, and a folder with the files that they name.
-func documentedSuites(t *testing.T) (examples []string, dir string) {
+func documentedSuites(t testing.TB) (examples []string, dir string) {
 	t.Helper()
 	for _, m := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(reference(t), -1) {
 		examples = append(examples, m[1])

@@ -18,7 +18,7 @@ const repository = "../.."
 var yamlFence = regexp.MustCompile("(?ms)^( *)```ya?ml\\b[^\n]*\n(.*?)^ *```")
 
 // yamlExamples returns every YAML example in the manual, by its place.
-func yamlExamples(t *testing.T) map[string]string {
+func yamlExamples(t testing.TB) map[string]string {
 	t.Helper()
 	examples := map[string]string{}
 	err := filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {

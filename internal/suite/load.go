@@ -41,13 +41,8 @@ func Load(path string, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := newLoader(filepath.Dir(file), opts)
-	name := filepath.Base(file)
-	root := l.parseFile(name)
-	l.suite.File, l.suite.written = name, written{root: root, images: map[*Image][]byte{}, targets: l.targets, lookup: l.lookup}
-	l.blind = root.kind != mappingNode
-	l.settings(root)
-	l.caseFiles()
+	l := readFiles(file, opts)
+	name, root := l.suite.File, l.suite.written.root
 	l.checkGatedCases()
 	if len(l.suite.Cases) == 0 && len(l.problems) == 0 && !opts.AllowEmpty {
 		l.fail(root.Position, "the suite has no cases", "List them under `cases:`, or in files such as cases/shop.yaml.")
@@ -65,6 +60,28 @@ func Load(path string, opts Options) (*Suite, error) {
 	}
 	l.suite.Hash = hex.EncodeToString(l.hash.Sum(nil))
 	return l.suite, nil
+}
+
+// Skim reads what it can of a suite's names, quickly and whatever its mistakes. It
+// reads no image and fills in no outside variable, so the suite is not for running.
+func Skim(path string) *Suite {
+	file, err := suiteFile(path)
+	if err != nil {
+		return &Suite{}
+	}
+	return readFiles(file, Options{Elsewhere: true}).suite
+}
+
+// readFiles reads the suite file and the files of cases.
+func readFiles(file string, opts Options) *loader {
+	l := newLoader(filepath.Dir(file), opts)
+	name := filepath.Base(file)
+	root := l.parseFile(name)
+	l.suite.File, l.suite.written = name, written{root: root, images: map[*Image][]byte{}, targets: l.targets, lookup: l.lookup}
+	l.blind = root.kind != mappingNode
+	l.settings(root)
+	l.caseFiles()
+	return l
 }
 
 // A loader builds a suite from its files. Its readers report what is wrong
@@ -147,15 +164,24 @@ func (l *loader) fail(at Position, message, remedy string) {
 
 func (l *loader) full() bool { return len(l.problems) >= maxProblems }
 
+// Stat describes what is at a suite's path, or says how to name a suite.
+func Stat(path string) (os.FileInfo, error) {
+	info, err := os.Stat(filepath.Clean(path))
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the suite %q: %w; name a suite's folder or its suite.yaml", path, cause(err))
+	}
+	return info, nil
+}
+
 // suiteFile returns the absolute path of the suite file that path stands for.
 func suiteFile(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot find the suite %q: %w", path, err)
 	}
-	info, err := os.Stat(abs)
+	info, err := Stat(path)
 	if err != nil {
-		return "", fmt.Errorf("cannot open the suite %q: %w; name a suite's folder or its suite.yaml", path, cause(err))
+		return "", err
 	}
 	if !info.IsDir() {
 		return abs, nil
@@ -169,6 +195,6 @@ func suiteFile(path string) (string, error) {
 	case exists(short):
 		return short, nil
 	default:
-		return "", fmt.Errorf("%q holds no suite.yaml; name a suite's folder, or start one with `midwatch demo --export DIR`", abs)
+		return "", fmt.Errorf("%q holds no suite.yaml; name a suite's folder, or start one with `midwatch init DIR` or `midwatch demo --export DIR`", abs)
 	}
 }

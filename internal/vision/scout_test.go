@@ -2,6 +2,7 @@ package vision_test
 
 import (
 	"image"
+	"image/draw"
 	"math"
 	"testing"
 
@@ -63,5 +64,30 @@ func TestAScoutAllocatesNothingForAFrame(t *testing.T) {
 		}
 	}); n > 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+// `midwatch find` uses a Finder, and a run a Scout.
+func TestAPreviewScoresAsARunInAWindowThatGrew(t *testing.T) {
+	before := scenery(image.Pt(1296, 759), 1)
+	button(t, before, menuButton(), "Options")
+	q := vision.Query{Template: template(t, before.SubImage(menuButton())), Screen: before.Rect.Size()}
+	frame := shown(before, image.Pt(1312, 798), before.Rect.Add(image.Pt(8, 31)))
+	var s vision.Scout
+	s.Look(frame)
+	preview, run := find(frame, q), s.Find(q, vision.Usual)
+	if !run.Found || run.Box != menuButton().Add(image.Pt(8, 31)) || preview.Box != run.Box || preview.Score != run.Score {
+		t.Errorf("the preview has %+v, and the run %+v", preview, run)
+	}
+}
+
+func TestTheLitButtonIsChosenBesideAGreyOne(t *testing.T) {
+	frame, grey := menu(t, "Buy"), menuButton().Sub(image.Pt(150, 60))
+	draw.Draw(frame, grey, recolour(frame, func(r, g, b float64) [3]float64 {
+		y := 0.299*r + 0.587*g + 0.114*b
+		return [3]float64{y, y, y}
+	}), menuButton().Min, draw.Src)
+	if m := find(frame, menuQuery(t, "Buy")); !m.Found || m.Box != menuButton() || len(m.Twins) > 0 {
+		t.Errorf("got %+v", m)
 	}
 }

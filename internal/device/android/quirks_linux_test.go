@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"flag"
 	"image"
+	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +22,8 @@ import (
 	"midwatch/internal/testgame/echo"
 	"midwatch/internal/testgame/phone"
 )
+
+var repairs = flag.Int("repairs", 8, "how many to make in the test for leaks, with ten captures each")
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -56,6 +61,7 @@ func TestQuirks(t *testing.T) {
 				if slices.Contains(c.Args, "4619827677550801153") {
 					return lit(c)
 				}
+				_, _ = io.WriteString(c.Out, strings.Repeat("[Warning] Multiple displays were found, so one was picked.\n", 3))
 				_ = binary.Write(c.Out, binary.LittleEndian, []int32{1, 1, 1, 1, 0})
 				return 0
 			})
@@ -120,4 +126,35 @@ func TestQuirks(t *testing.T) {
 			t.Errorf("status %d, %v: %s", status, err, said.String())
 		}
 	})
+}
+
+func TestCapturesAndRepairsLeaveNothingBehind(t *testing.T) {
+	if phone.Isolate(t) {
+		return
+	}
+	p, dev := playing(t, phone.Options{}, android.Config{}, nil)
+	type gauge struct{ goroutines, files, processes, megabytes int }
+	var frame image.RGBA
+	after := func(rounds int) gauge {
+		for range rounds {
+			must(t, dev.Repair(t.Context()))
+			_, err := dev.Launch(t.Context(), device.Launch{})
+			for i := 0; i < 10 && err == nil; i++ {
+				err = dev.Capture(t.Context(), &frame)
+			}
+			must(t, err)
+		}
+		runtime.GC()
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		files, _ := filepath.Glob("/proc/self/fd/*")
+		roots, _ := filepath.Glob("/proc/[0-9]*/root")
+		onPhone := slices.DeleteFunc(roots, func(link string) bool { root, _ := os.Readlink(link); return root != p.Root })
+		return gauge{runtime.NumGoroutine(), len(files), len(onPhone), int(memory.HeapAlloc >> 20)}
+	}
+	// A leak of one in each round is past the slack for what is just ending.
+	first, last, slack := after(1), after(*repairs), 5
+	if t.Log(first, last); first.processes == 0 || last.goroutines > first.goroutines+slack || last.files > first.files+slack || last.processes > first.processes+slack || last.megabytes > first.megabytes+slack {
+		t.Errorf("from %+v to %+v", first, last)
+	}
 }

@@ -41,7 +41,7 @@ func (d *Device) Viewport(ctx context.Context) (image.Rectangle, error) {
 var (
 	windowHeading = regexp.MustCompile(`(?m)^ *Window #\d+ Window\{\w+ (?:u\d+ )?`)
 	// It is mFrame up to Android 11.
-	windowFrame = regexp.MustCompile(`(?m)(?:\bmFrame|^ *Frames:.* frame)=\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]`)
+	windowFrame = regexp.MustCompile(`(?m)(?:\bmFrame|^ *Frames:.* frame)=\[(-?\d{1,5}),(-?\d{1,5})\]\[(-?\d{1,5}),(-?\d{1,5})\]`)
 	// An activity's own window, and not a dialog or a view laid over it.
 	baseWindow = regexp.MustCompile(`\bty=(?:BASE_APPLICATION|1)\b`)
 )

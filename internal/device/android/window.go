@@ -27,9 +27,9 @@ var (
 	focusedWindow = regexp.MustCompile(`mCurrentFocus=(?:null|Window\{\w+ (?:u\d+ )?(.*?)\}+\s*(?m:$))`)
 	focusedApp    = regexp.MustCompile(`mFocusedApp=.*?\bu\d+ ([\w.]+/[\w.$]+)`)
 	resumedApp    = regexp.MustCompile(`(?:Resumed|mFocused)Activity[:=].*?\bu\d+ ([\w.]+/[\w.$]+)`)
-	currentSize   = regexp.MustCompile(`\bcur=(\d+)x(\d+)`)
+	currentSize   = regexp.MustCompile(`\bcur=(\d{1,5})x(\d{1,5})\b`)
 	rotation      = regexp.MustCompile(`\bm(?:Current)?Rotation=(?:ROTATION_)?(\d+)`)
-	sizeLine      = regexp.MustCompile(`(?:Physical|Override) size: (\d+)x(\d+)`)
+	sizeLine      = regexp.MustCompile(`(?:Physical|Override) size: (\d{1,5})x(\d{1,5})\b`)
 	// errorDialog is the system's word that an app has crashed or hangs.
 	errorDialog = regexp.MustCompile(`^Application (?:Not Responding|Error): ([\w.]+)`)
 )

@@ -61,6 +61,9 @@ func (d *Device) stroke(ctx context.Context, s device.Stroke) error {
 	if err != nil {
 		return err
 	}
+	if err := d.tremble(ctx, v, s.From); err != nil {
+		return err
+	}
 	d.conn.press()
 	defer d.conn.release()
 	length := max(s.For, Press)
@@ -118,6 +121,16 @@ func (d *Device) approach(ctx context.Context, from, to image.Point) (view, erro
 		return d.aim(ctx, from, to) // a window or the pointer may have moved meanwhile
 	}
 	return v, err
+}
+
+// tremble moves the pointer a pixel away and back, as a hand does. A control that
+// was made anew since the pointer arrived takes no press until it has seen motion.
+func (d *Device) tremble(ctx context.Context, v view, at image.Point) error {
+	aside := image.Pt(max(at.X-1, 1-at.X), at.Y)
+	if err := d.conn.move(ctx, v.onScreen(aside)); err != nil {
+		return err
+	}
+	return d.conn.move(ctx, v.onScreen(at))
 }
 
 func (d *Device) aim(ctx context.Context, from, to image.Point) (view, error) {

@@ -31,7 +31,7 @@ func CPUTimeInStat(stat string) (used time.Duration, _ error) {
 		return 0, errors.New("/proc tells no processor time for the game")
 	}
 	for _, field := range rest[11:15] {
-		ticks, err := strconv.ParseInt(field, 10, 64)
+		ticks, err := strconv.ParseUint(field, 10, 37) // 43 years, and four of them fit a Duration
 		if err != nil {
 			return 0, err
 		}

@@ -83,6 +83,8 @@ func readLead(s string) lead {
 				return l
 			case !isTime(s[:n]):
 				timeOnly, named = false, true // a count, or a process
+			default:
+				named = false // a word after a time is not what some number counts
 			}
 			s = s[n:]
 		default:
@@ -104,10 +106,11 @@ func readLead(s string) lead {
 	return l
 }
 
-// isTime tells a date or a time of day from other numbers.
+// isTime tells a date or a time of day from other numbers. Eight digits or more
+// are a date with no marks, or seconds since 1970.
 func isTime(s string) bool {
 	first := span(s, digit)
-	return first < len(s)-2 && (s[first] == '-' || s[first] == '/' || s[first] == ':' || s[first] == '.' && first == len("2027") && strings.Count(s, ".") == 2)
+	return first >= len("20270107") || first < len(s)-2 && (s[first] == '-' || s[first] == '/' || s[first] == ':' || s[first] == '.' && first == len("2027") && strings.Count(s, ".") == 2)
 }
 
 // thrown reports whether a message starts with the type of an exception.

@@ -36,8 +36,10 @@ func TestRecords(t *testing.T) {
 		"plain": {"\uFEFFWARNING: slow 12 ms\r\nno error here\r\n21:00:01 \x1b[31m[error]\x1b[0m lost\r\nWARNING: slow 7 ms",
 			[]string{"error [3] [error] lost", "warning [1 4] WARNING: slow <*>"}},
 		"a cycle's own log": {"21:00:00.000 > error: ours\n21:00:00.001   IOException: x\n21:00:00.001     at A.B ()\n", []string{"error [2] IOException: x (in A.B)"}},
-		"no frame":          {"WARNING: x\nHero:jump(3)\n", []string{"warning [1] WARNING: x"}},
-		"UTF-16":            {"\xff\xfeE\x00R\x00R\x00O\x00R\x00 \x00x\x00\n\x00", []string{"error [1] ERROR x"}},
+		"dates with no marks": {"20270107 21:00:08 warning editor: no map\n1799355608.25 warning editor: no map\n20270107T210008 error audio: mute\n812 21:00:08 error lost\n3 error reports sent\n",
+			[]string{"error [4] <*> error lost", "error [3] error audio: mute", "warning [1 2] warning editor: no map"}},
+		"no frame": {"WARNING: x\nHero:jump(3)\n", []string{"warning [1] WARNING: x"}},
+		"UTF-16":   {"\xff\xfeE\x00R\x00R\x00O\x00R\x00 \x00x\x00\n\x00", []string{"error [1] ERROR x"}},
 		"unity": {"Pool 3 is empty\nUnityEngine.StackTraceUtility:ExtractStackTrace ()\nUnityEngine.Debug:LogWarning (object)\nPool/<Fill>d__12:MoveNext () (at Assets/Pool.cs:9)\n\n" +
 			"(Filename: Assets/Pool.cs Line: 9)\n\nhello\nUnityEngine.Debug:Log (object)\n\nIOException: full\n  at Save.Write () [0x0] in <a1>:0\n",
 			[]string{"error [11] IOException: full (in Save.Write)", "warning [1] Pool <*> is empty (in Pool/<Fill>d__:MoveNext)"}},

@@ -87,7 +87,8 @@ func (l *Log) Pick(shown string) (Offer, error) {
 }
 
 // Common returns the anchors that both of two launches bear out, best first.
-// Lines that recur count, since they too show that the game has started.
+// Lines that recur count, since they too show that the game has started. Of
+// equals the latest is best: a banner comes before anything has loaded.
 func Common(rules gamelog.Rules, first, second []event.Line) []Offer {
 	l := New(rules)
 	for _, line := range first {
@@ -100,6 +101,7 @@ func Common(rules gamelog.Rules, first, second []event.Line) []Offer {
 	for i, line := range second {
 		again[i] = rules.Classify(line)
 	}
+	slices.Reverse(l.windows[0].entries)
 	var offers []Offer
 	for _, c := range rank(l.windows[0], nil) {
 		all := anchors(c.Line, rules)

@@ -72,6 +72,8 @@ func TestOffers(t *testing.T) {
 		"the same input twice":       {[]string{"tap", "<- Mine", "3s", "tap", "<- Mine"}, []string{"rpc Mine"}},
 		"the echo of an input is last": {
 			[]string{"tap", "mouse down at 3, 4", "door creaks"}, []string{"log /^door creaks$/", `log /^mouse down at [-\d.:,/ ]+$/`}},
+		"a traced scope is last": {
+			[]string{"tap", "{ BEGIN: command", "undone"}, []string{"log /^undone$/", `log /^\{ BEGIN: command$/`}},
 		"a secret":           {[]string{"tap", "signed in as hunter2"}, []string{"log /^signed in as .+$/"}},
 		"a secret as a name": {[]string{"tap", "net <- hunter2"}, []string{"log /^net <- .+$/"}},
 		"no words":           {[]string{"tap", "12:00:01 17", "-----", "hunter2"}, nil},
@@ -165,6 +167,13 @@ func TestCommonKeepsWhatBothLaunchesWrite(t *testing.T) {
 	first := []event.Line{{Text: "tip: be kind"}, {Text: "WARNING: no sound"}, {Text: "ready in 12 ms"}}
 	second := []event.Line{{Text: "tip: be bold"}, {Text: "WARNING: no sound"}, {Text: "ready in 340 ms"}}
 	if got := texts(offer.Common(gamelog.Rules{}, first, second)); !slices.Equal(got, []string{`log /^ready in [-\d.]+ ms$/`}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCommonPrefersTheEndOfALaunchToItsBanner(t *testing.T) {
+	launch := []event.Line{{Text: "Quest, by us"}, {Text: "ready"}, {Text: "20270107 21:00:08 error audio: no track"}}
+	if got := texts(offer.Common(gamelog.Rules{}, launch, launch)); !slices.Equal(got, []string{"log /^ready$/", "log /^Quest, by us$/"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -36,7 +36,7 @@ var (
 	requestWords = regexp.MustCompile(`(?i)(?:^|[:\]] )(?:-+>|=+>|>>+)\s|\b(?:send(?:ing)?|sent|request(?:ing)?|req|c2s)\b|发送|送信`)
 	pulseWords   = regexp.MustCompile(`(?i)heart_?beat|keep[-_ ]?alive|心跳`) // idle, before it has come twice
 	timerWords   = regexp.MustCompile(`(?i)auto[-_ ]?sav|periodic|garbage collect`)
-	detailWords  = regexp.MustCompile(`(?i)\b(?:debug|trace|verbose)\b`)
+	detailWords  = regexp.MustCompile(`(?i)\b(?:debug|trace|verbose)\b|[{}] *(?:begin|end)\b`)
 	refusalWords = regexp.MustCompile(`(?i)\b(?:ok|success)"?\s*[=:]\s*false|\b(?:failed|failure|denied|refused|rejected|cannot|could not|unable to|timed out)\b`)
 )
 

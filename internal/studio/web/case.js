@@ -18,7 +18,7 @@ addEventListener("DOMContentLoaded", () => {
     if (saved && verdict == "PASS" && trial.id != outdated) return `The case passed, and is part of the suite. ${recording ? "Click the game for more steps, or press" : "Press"} “New case” to record another.`;
     if (saved && verdict && trial.id != outdated) return `The case gave ${verdict}, and “Try it” says why. Adjust or remove the step at fault, and run it again.`;
     if (!recording) return "Recording is off, so you can play without adding steps. To go on with the case, press “Run”, or tick “Record” where it ends.";
-    if (!steps.length) return "Click the game as a player would. Each click becomes a step of the case.";
+    if (!steps.length) return "Click the game or press keys, as a player would. Each input becomes a step of the case.";
     if (saved) return "The case is saved. Press “Run” to try it, or “New case” to record another.";
     if (steps.at(-1).offers.length) return "The game logged something. Press “Expect this” if that line proves that the step worked.";
     if (!steps.some(step => step.verb == "expect")) return "Nothing is checked yet. Go on until the game logs something, or click a line of the log to expect it.";

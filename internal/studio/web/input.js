@@ -64,6 +64,13 @@ addEventListener("DOMContentLoaded", () => {
     const name = event.key == " " ? "space" : event.key.toLowerCase().replace(/^arrow/, "");
     send("key", {key: [event.ctrlKey && "ctrl", event.altKey && "alt", event.shiftKey && "shift", name].filter(Boolean).join("+")});
   };
+  // A game of keys alone needs no click first, which would be recorded. The browser keeps its shortcuts until the screen has the focus.
+  addEventListener("keydown", event => {
+    const shortcut = event.ctrlKey || event.altKey || event.metaKey || /^(F\d+|Tab|Shift)$/.test(event.key);
+    if (event.target != document.body || shortcut || !running() || document.querySelector("dialog[open]")) return;
+    screen.focus();
+    screen.onkeydown(event);
+  });
   byId("keyboard").onsubmit = async event => {
     event.preventDefault();
     const entered = text.value;

@@ -1,6 +1,7 @@
 // mountLog fills an element, which needs a height, with the game's log and a filter box.
 // Only the rows in view exist. The list follows the end until the user scrolls up or picks
 // a line, and then stands still. onPick(text, mark) is called for a click or Enter on a line.
+// The result's follow() sends the list to the end again.
 function mountLog(element, url, onPick) {
   const kept = 20000, rowHeight = 20;
   const make = (tag, parent, properties, style) => {
@@ -108,4 +109,5 @@ function mountLog(element, url, onPick) {
     end = list.scrollTop = Math.max(Math.min(list.scrollTop, at * rowHeight), (at + 1) * rowHeight - list.clientHeight);
   };
   new ResizeObserver(repaint).observe(list);
+  return { follow };
 }

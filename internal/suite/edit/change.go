@@ -42,9 +42,12 @@ func (f *File) Set(mapping *yaml.Node, key string, value *yaml.Node, after strin
 	case old.Line == 0:
 		return f.refuse(mapping, "the value has an edit that is not saved")
 	case isLines(value) && !isFlow(mapping) && f.isBlank(mapping.Content[i], old):
-		colon := f.skip(f.end(mapping.Content[i]), " \t") + 1
-		end := max(colon, f.end(old))
-		f.splices = append(f.splices, splice{colon, end, ""})
+		colon := f.skip(f.end(mapping.Content[i]), " \t")
+		if !strings.HasPrefix(f.text[colon:], ":") {
+			return f.refuse(mapping.Content[i], "this is not written as `key: value`")
+		}
+		end := max(colon+1, f.end(old))
+		f.splices = append(f.splices, splice{colon + 1, end, ""})
 		f.insert(f.until(end, breaks), block(value, strings.Repeat(" ", mapping.Content[0].Column+1)))
 	case Vacant(old) && isFlow(old) && old.Kind == value.Kind: // its brackets may hold a comment
 		f.addInBrackets(old, nil, value)

@@ -58,7 +58,9 @@ func (f *File) token(at int, chars string) int {
 		switch f.text[at] {
 		case '#':
 			at = f.until(at, breaks)
-		case '&', '!':
+		case '&':
+			at = f.until(at, spaces+",[]{}")
+		case '!':
 			at = f.until(at, spaces)
 		default:
 			return at
@@ -77,18 +79,18 @@ func isBlockText(n *yaml.Node) bool {
 func (f *File) end(n *yaml.Node) int {
 	switch {
 	case n.Kind == yaml.AliasNode:
-		return f.start(n) + len("*"+n.Value)
+		return f.start(n) + len("*"+suite.ShowBraces(n.Value))
 	case isEmpty(n):
 		return f.start(n)
 	case n.Kind == yaml.ScalarNode:
 		return f.scalarEnd(n)
 	}
 	opening := f.token(f.start(n), spaces)
-	at := opening + 1
+	at := min(opening+1, len(f.text))
 	if last := lastRead(n); last != nil {
 		at = f.end(last)
 	}
-	if !isFlow(n) || n.Kind == yaml.MappingNode && f.text[opening] != '{' { // as in [tap: a]
+	if !isFlow(n) || n.Kind == yaml.MappingNode && !strings.HasPrefix(f.text[opening:], "{") { // as in [tap: a]
 		return at
 	}
 	return min(f.token(at, spaces+",:")+1, len(f.text))

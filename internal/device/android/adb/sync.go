@@ -56,6 +56,9 @@ func (p Phone) Stat(ctx context.Context, path string) (stat Stat, err error) {
 	if err := p.sync(ctx, "STA2", path, func(c conn) error { return binary.Read(c, binary.LittleEndian, &reply) }); err != nil {
 		return stat, err
 	}
+	if string(reply.Verb[:]) != "STA2" || reply.Size < 0 {
+		return stat, garbled(fmt.Appendf(nil, "%s with a size of %d", reply.Verb, reply.Size))
+	}
 	// The numbers are Linux's, whatever this host is.
 	const noEntry, denied, notFolder = 2, 13, 20
 	switch reply.Errno {

@@ -1,0 +1,4 @@
+package cli
+
+// RootCommand lets a test walk the tree.
+var RootCommand = rootCommand
