@@ -41,7 +41,7 @@ linters:
           list-mode: lax
           files: ["**/internal/device/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/pause]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/prose, midwatch/internal/pause]
         bridge:
           list-mode: lax
           files: ["**/internal/bridge/**", "!$test"]
