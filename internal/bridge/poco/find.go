@@ -61,7 +61,7 @@ func (s *search) visit(p *payload, h heritage) heritage {
 			anchor = 0.5 // Unity gives the pivot, although pos is the centre
 		}
 		if cocos { // whose sizes are before scaling
-			h.scale[axis] *= p.Scale[axis].or(1)
+			h.scale[axis] = max(-largest, min(largest, h.scale[axis]*p.Scale[axis].or(1)))
 		}
 		if pos := p.Pos[axis]; pos.known {
 			size := p.Size[axis].or(0) * h.scale[axis]

@@ -35,6 +35,9 @@ func (f *flag) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// largest is beyond any place, size or scale, and keeps their products finite.
+const largest = 1e6
+
 // A number may be missing, null or "NaN".
 type number struct {
 	value float64
@@ -43,7 +46,7 @@ type number struct {
 
 func (n *number) UnmarshalJSON(data []byte) error {
 	value, err := strconv.ParseFloat(string(data), 64)
-	*n = number{value, err == nil && math.Abs(value) < 1e6}
+	*n = number{value, err == nil && math.Abs(value) < largest}
 	return nil
 }
 
