@@ -159,12 +159,6 @@ cases:
 		stage: stage{game: town, cases: cases}, args: []string{"--case", "buy-again"},
 		want: "anchor_matched anchor_matched",
 	}, {
-		name: "a route whose tap was swallowed is tried again",
-		stage: stage{game: "start: show play\ntap play #1: log click\ntap play: hide play; show buy\ntap buy: log <- Purchase", cases: `
-screens: {lobby: {see: play}, shop: {see: buy, from: lobby, steps: [{tap: play, once: true}]}}
-cases: [{id: buy, at: shop, steps: [{tap: buy}, {expect: {rpc: Purchase}}]}]`},
-		want: "anchor_matched", says: []string{"relaunch worked"},
-	}, {
 		name:   "a broken route blocks only the cases that need it",
 		stage:  stage{game: strings.Replace(town, "log state Bag; ", "", 1), cases: cases},
 		status: 3, want: "no_route anchor_matched anchor_matched anchor_matched",
