@@ -43,7 +43,7 @@ func (p *Player) beside(t *suite.Target, m match, mark image.Rectangle) match {
 
 // doubt says why a button in a row or a column with mark could be a neighbour's, if it could.
 func doubt(frame *image.RGBA, mark, button image.Rectangle) string {
-	const margin = 2 // a box's own edge may be blurred
+	const margin = 2                    // a box's own edge may be blurred
 	var between, beyond image.Rectangle // the second is as long as the first
 	var label image.Point
 	switch {

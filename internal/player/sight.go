@@ -24,6 +24,7 @@ type sight struct {
 	changed  time.Time // when a frame last differed from the one before
 	streak   int       // how many in a row did
 	unshown  int       // inputs that have been answered in the log since then
+	failed   error     // why the latest look brought no picture
 	scout    vision.Scout
 	reader   ocr.Reader
 	unread   error  // why text could not be read in the current look
@@ -52,6 +53,7 @@ func (p *Player) look(ctx context.Context, by time.Time) error {
 	s.due = by
 	size := s.frame.Rect
 	err := p.dev.Capture(ctx, &s.frame)
+	s.failed = err
 	// As a string, the pixels are hashed four times as fast as by any checksum.
 	sum := maphash.Comparable(s.seed, unsafe.String(unsafe.SliceData(s.frame.Pix), len(s.frame.Pix)))
 	if sum != s.studied || s.frame.Rect != size {

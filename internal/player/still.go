@@ -3,6 +3,9 @@ package player
 import (
 	"context"
 	"time"
+
+	"midwatch/internal/event"
+	"midwatch/internal/verdict"
 )
 
 // livelyLooks in a row that each differ from the last show a screen that moves
@@ -22,6 +25,18 @@ type Stillness struct {
 func (p *Player) Stillness() Stillness {
 	s := &p.sight
 	return Stillness{Since: s.changed, Lively: s.streak >= livelyLooks, Answered: s.unshown, Dead: !s.at.IsZero() && s.tiles().Dead()}
+}
+
+// Blind returns why there has been no picture for react, or nil. A screen that is not seen is not known to be still.
+func (p *Player) Blind() *verdict.Finding {
+	if s := &p.sight; s.failed != nil && time.Since(s.at) >= p.limits.React {
+		return uncaptured(s.failed)
+	}
+	return nil
+}
+
+func uncaptured(err error) *verdict.Finding {
+	return verdict.Findingf(event.CaptureFailed, "The screen could not be captured: %v. Check that the game is showing on the device.", err)
 }
 
 // Stirs waits up to react for the screen to differ from the latest frame.

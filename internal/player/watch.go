@@ -84,7 +84,7 @@ func (p *Player) watch(ctx context.Context, until time.Time, done func() (ok boo
 		}
 		if !time.Now().Before(until) {
 			if err != nil {
-				return false, verdict.Findingf(event.CaptureFailed, "The screen could not be captured: %v. Check that the game is showing on the device.", err)
+				return false, uncaptured(err)
 			}
 			if p.chart.failed != nil {
 				return false, silent(ctx, p.chart.failed)

@@ -88,6 +88,8 @@ func (r *runner) stalled(life player.Life, since time.Time) *verdict.Finding {
 	case life == player.Frozen:
 		return verdict.Findingf(event.Stalled, "The game froze: it does not respond, and its screen has not changed for %v%s. "+
 			"Report the freeze with this cycle's game.log and the last frames.", still, words)
+	case r.player.Blind() != nil:
+		return r.player.Blind()
 	case r.player.Stillness().Dead:
 		return deadPicture()
 	}
