@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -47,6 +48,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	document, asJSON := &jsonOutput{w: stdout}, asksForJSON(args)
 	if asJSON {
 		stdout = document
+	}
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		stderr = io.Discard // PowerShell would show cobra's notes in the middle of the line
 	}
 	root := rootCommand(stdout, stderr)
 	root.SetArgs(args)

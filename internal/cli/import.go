@@ -33,8 +33,8 @@ func importCommand() *cobra.Command {
 		Example: "  midwatch import cases.xlsx --into my-suite\n  midwatch import cases.csv --into my-suite --id-column B --title-column Checkpoint",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if into == "" { // as from a variable that is not set
-				return errors.New("--into is empty; name the suite's folder, or . for this one")
+			if into == "" { // also from a variable that is not set
+				return errors.New("name the suite's folder with --into DIR, or --into . for this one")
 			}
 			s, err := sheet.Read(args[0], opts)
 			if err != nil {
@@ -53,7 +53,6 @@ func importCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&into, "into", "", "the `SUITE`; one is started if the folder has none")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON document, and nothing else, on standard output")
-	_ = cmd.MarkFlagRequired("into")
 	sheetFlags(cmd, &opts)
 	return cmd
 }

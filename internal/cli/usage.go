@@ -29,7 +29,7 @@ func explainUsage(cmd *cobra.Command) {
 		err := check(cmd, args)
 		switch {
 		case err == nil:
-			err = errors.Join(cmd.ValidateRequiredFlags(), exclusiveFlags(cmd))
+			err = exclusiveFlags(cmd)
 		case cmd.HasSubCommands() && len(args) > 0 && check(cmd, args[:1]) != nil:
 			return unknownCommand(cmd, args[0])
 		case len(cmd.ValidArgs) > 0:

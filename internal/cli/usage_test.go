@@ -149,8 +149,8 @@ cases:
 		"run s --cycles ":              ":4",
 	} {
 		c := typed(t, append([]string{cobra.ShellCompRequestCmd}, strings.Split(line, " ")...)...).wantStatus(0)
-		if got := strings.Join(strings.Fields(c.stdout.String()), " "); got != want {
-			t.Errorf("%q completes to %q, want %q", line, got, want)
+		if got := strings.Join(strings.Fields(c.stdout.String()), " "); got != want || c.stderr.Len() > 0 {
+			t.Errorf("%q completes to %q, want %q; it said %q", line, got, want, c.stderr.String())
 		}
 	}
 }
