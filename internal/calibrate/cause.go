@@ -1,8 +1,7 @@
 package calibrate
 
 import (
-	"regexp"
-	"strings"
+	"cmp"
 
 	"midwatch/internal/event"
 )
@@ -46,45 +45,19 @@ func (c Cause) Advice() string {
 	}[c]
 }
 
-var (
-	gameWords   = regexp.MustCompile(`“[^”]*”`)
-	closeScore  = regexp.MustCompile(`scores (0\.[7-9]|1\.0)`) // every search has a best miss, however poor
-	routeReason = regexp.MustCompile(`^The route to screen .*? failed \((\w+)\)`)
-)
-
-// likely reads a cause from a result's reason, and from what its detail says was seen.
-func likely(reason event.Reason, detail string) Cause {
-	if m := routeReason.FindStringSubmatch(detail); m != nil && reason == event.NoRoute {
-		reason = event.Reason(m[1])
+// likely gives the cause that a result's reason and its clue point to.
+func likely(reason event.Reason, clue event.Clue) Cause {
+	if cause, known := map[event.Sign]Cause{
+		event.LineTaken: SharedAnchor, event.LineEarly: EarlyAnchor, event.LineHeldBack: BufferedLog, event.OtherLines: OtherLines, event.NoLines: SilentLog,
+		event.Veiled: HiddenTarget, event.Twins: Ambiguous, event.NearMiss: NearMiss, event.Restless: Other,
+	}[clue.Sign]; known {
+		return cause
 	}
-	detail = gameWords.ReplaceAllString(detail, "")
-	says := func(phrase string) bool { return strings.Contains(detail, phrase) }
-	missing, unseen := reason == event.AnchorMissing, reason == event.TargetNotFound
-	switch {
-	case says("is probably buffered"):
-		return BufferedLog
-	case reason == event.AnchorShared, missing && says("a line counts once"):
-		return SharedAnchor
-	case reason == event.AnchorLate:
-		return LateAnchor
-	case missing && says("came before it"):
-		return EarlyAnchor
-	case missing && says("the log was silent"):
-		return SilentLog
-	case missing && !says("the game went on running") && !says(" showed within "):
-		return OtherLines
-	case reason == event.TargetHidden, unseen && says("Something covers it"):
-		return HiddenTarget
-	case reason == event.TargetUnmapped:
-		return UnmappedTarget
-	case unseen && says(" places, at "):
-		return Ambiguous
-	case unseen && (says("there but ") || closeScore.MatchString(detail)):
-		return NearMiss
-	case unseen && !says("never kept still"):
-		return AbsentTarget
-	case reason.Rig():
+	if reason = cmp.Or(clue.Route, reason); reason.Rig() {
 		return RigFault
 	}
-	return Other
+	return cmp.Or(map[event.Reason]Cause{
+		event.AnchorShared: SharedAnchor, event.AnchorLate: LateAnchor,
+		event.TargetHidden: HiddenTarget, event.TargetUnmapped: UnmappedTarget, event.TargetNotFound: AbsentTarget,
+	}[reason], Other)
 }

@@ -92,20 +92,19 @@ func (p *Pass) Cancel() error { return p.ledger.write(p.line("ended", "result", 
 func (p *Pass) End(run event.Run) (Result, error) {
 	var lines []string
 	passed, outside, failures := map[string]bool{}, map[string]bool{}, 0
-	fail := func(id string, reason event.Reason, detail string) {
+	fail := func(id string, reason event.Reason, clue event.Clue, detail string) {
 		failures++
-		cause := likely(reason, detail)
 		if p.ledger.suite.Secrets.Any() { // a game may log a part of one, which no mask knows
 			detail = quotedLine.ReplaceAllString(detail, "“…”")
 		}
-		lines = append(lines, p.line("failed", "case", id, "reason", string(reason), "likely", string(cause), "detail", detail))
+		lines = append(lines, p.line("failed", "case", id, "reason", string(reason), "likely", string(likely(reason, clue)), "detail", detail))
 	}
 	stopped := run.End == nil || run.End.Cut != "" || run.Count(event.Interrupted)+run.Count(event.RunCutShort) > 0
 	for _, cycle := range run.Cycles {
 		for _, r := range cycle.Results {
 			id := p.ledger.suite.Secrets.Mask(r.Case)
 			if (r.Reason == event.ScreenOnly || r.Reason == event.ScreenDiffers) && p.expects(id) {
-				fail(id, r.Reason, r.Detail+" It has an `expect`, so it should PASS; check any `if` around that, and its snapshots.")
+				fail(id, r.Reason, r.Clue, r.Detail+" It has an `expect`, so it should PASS; check any `if` around that, and its snapshots.")
 				continue
 			}
 			switch r.Reason {
@@ -118,7 +117,7 @@ func (p *Pass) End(run event.Run) (Result, error) {
 			case event.Interrupted, event.RunCutShort, event.StateLost: // never tried, so there is nothing to diagnose
 			default:
 				if !run.IsKnown(r) {
-					fail(id, r.Reason, r.Detail)
+					fail(id, r.Reason, r.Clue, r.Detail)
 				} else if !outside[id] { // the game's own, and already filed
 					outside[id], lines = true, append(lines, p.line("outside", "case", id, "reason", string(r.Reason)))
 				}
@@ -128,9 +127,9 @@ func (p *Pass) End(run event.Run) (Result, error) {
 	conclusion, whole := verdict.Conclude(run), len(run.Cases) == len(p.ledger.suite.Cases)
 	// A few chosen cases cannot be held to gates that are set for all.
 	if len(run.Crashes) > 0 {
-		fail(WholeRun, event.Crashed, run.Crashes[0].Detail)
+		fail(WholeRun, event.Crashed, event.Clue{}, run.Crashes[0].Detail)
 	} else if failures == 0 && whole && !stopped && conclusion.Outcome != event.Passed {
-		fail(WholeRun, event.Reason(conclusion.Outcome), "The run did not pass: "+strings.Join(conclusion.Why, "; ")+".")
+		fail(WholeRun, event.Reason(conclusion.Outcome), event.Clue{}, "The run did not pass: "+strings.Join(conclusion.Why, "; ")+".")
 	}
 	result := Clean
 	switch {

@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"slices"
 
 	"midwatch/internal/event"
@@ -76,7 +77,7 @@ func (l *Ledger) replay() (passes []*pass, failures []*Failure) {
 		if key, reason := [2]string{p.stamp, f["case"]}, event.Reason(f["reason"]); byCase[key] == nil {
 			byCase[key] = &Failure{
 				Pass: p.n, Run: p.run, Platform: p.platform, Case: f["case"], Reason: reason, Detail: f["detail"],
-				Likely: likely(reason, f["detail"]), stamp: p.stamp, suite: p.suite,
+				Likely: cmp.Or(Cause(f["likely"]), Other), stamp: p.stamp, suite: p.suite,
 			}
 			p.result, failures = Failed, append(failures, byCase[key])
 		}

@@ -100,6 +100,7 @@ type CaseAmended struct {
 	Case   string
 	Reason Reason
 	Detail string
+	Clue   Clue
 }
 
 // A Crash is a crash or a freeze outside any case.

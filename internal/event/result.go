@@ -147,7 +147,8 @@ type Result struct {
 	Case    string
 	Reason  Reason
 	Detail  string // what was seen, and what to do next
-	Proof   Proof  // the strongest evidence that the verdict rests on
+	Clue    Clue
+	Proof   Proof // the strongest evidence that the verdict rests on
 	Time    Split
 	Harness Chores // what Time.Harness went on; the rest is waiting for the screen, and the record
 	// Resolution is how far Time.Product may be out, since logs and screens are only looked at so often.

@@ -151,6 +151,9 @@ func (p *Player) rests(r *resting, t *suite.Target, m match) bool {
 	return s.at.Sub(r.since) >= r.need || r.need == stillBriefly && s.sum != r.sum && centre(box) == centre(r.box)
 }
 
+// closeScore is the least that makes a near miss. Every search has a best one, however poor.
+const closeScore = 0.7
+
 // notFound explains a search that came to nothing (rule 8).
 func (p *Player) notFound(ctx context.Context, t *suite.Target, m match, limit time.Duration) *verdict.Finding {
 	if m.barred != "" {
@@ -160,27 +163,35 @@ func (p *Player) notFound(ctx context.Context, t *suite.Target, m match, limit t
 	if len(t.Images) > 0 {
 		advice = "Compare the picture with " + t.Images[0].Path + ", and crop it again if the game's look has changed."
 	}
+	clue := event.Clue{Target: t.Name}
+	if m.Veiled() || m.said == "" && m.Score >= closeScore {
+		clue.Sign = event.NearMiss
+	}
 	switch {
 	case m.named() && !m.Found:
 		advice = "Check its region, index or `near` against the picture."
 	case p.sight.tiles().Blank():
 		seen, advice = "the screen is blank", "Check that the game draws, and that the device's screen is on."
+		clue.Sign = ""
 	case len(m.Twins) > 0:
+		clue.Sign = event.Twins
 		seen = fmt.Sprintf("it shows in %d places, at %v and %v first", len(m.Twins)+1, m.Box.Min, m.Twins[0].Min)
 		advice = "Give the target a region, an index or `near`, or crop more of what sets it apart."
 		if m.named() {
 			advice = "Write more of its path, or give it a region, an index or `near`."
 		}
 	case m.Found:
+		clue.Sign = event.Restless
 		seen, advice = fmt.Sprintf("it was last at %v, and never kept still", m.Box.Min), "Wait for the screen that follows with see, or tap a point."
 	case m.Refusal == vision.WrongColour:
 		advice = "If it is only selected or highlighted, add a crop of that look to its list of images."
 	case m.Veiled():
+		clue.Sign = event.Veiled
 		advice = "Something covers it or it is disabled: the case needs a step that gets the game ready. Crop it again only if this device's whole picture is darker."
 	case t.Widget != "" && p.chart.locator != nil && !p.chart.refuses():
 		advice = p.namesakes(ctx, t.Widget)
 	}
 	f := verdict.Findingf(event.TargetNotFound, "Target %s was not found in %v: %s. %s", t.Name, limit, seen, advice)
-	f.Proof = event.ScreenProof
+	f.Proof, f.Clue = event.ScreenProof, clue
 	return f
 }

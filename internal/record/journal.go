@@ -100,8 +100,8 @@ func (j *Journal) write(w *writer, e event.Event) {
 		w.exec(`UPDATE cycles SET open_case = '' WHERE run = ? AND cycle = ?`, j.run, e.Cycle)
 		j.writeResult(w, e.Cycle, e.Result)
 	case event.CaseAmended:
-		w.exec(`UPDATE results SET reason = ?, detail = ? WHERE run = ? AND cycle = ? AND case_id = ?`,
-			e.Reason, e.Detail, j.run, e.Cycle, e.Case)
+		w.exec(`UPDATE results SET reason = ?, detail = ?, clue = ? WHERE run = ? AND cycle = ? AND case_id = ?`,
+			e.Reason, e.Detail, clue(e.Clue), j.run, e.Cycle, e.Case)
 	case event.Crash:
 		w.exec(`INSERT INTO crashes (run, cycle, detail) VALUES (?, ?, ?)`, j.run, e.Cycle, e.Detail)
 	case event.CycleEnded:
@@ -142,13 +142,13 @@ func (j *Journal) writeResult(w *writer, cycle int, r event.Result) {
 	trace := *cmp.Or(r.Trace, &event.Trace{})
 	row := w.exec(`INSERT INTO results (run, cycle, case_id, reason, detail, proof,
 			product_us, waits_us, harness_us, recovery_us, taps, retaps, fallbacks, popups, pictures,
-			capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log, astray)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log, astray, clue)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		j.run, cycle, r.Case, r.Reason, r.Detail, r.Proof,
 		micros(r.Time.Product), micros(r.Time.Waits), micros(r.Time.Harness), micros(r.Time.Recovery),
 		r.Taps, r.Retaps, r.Fallbacks, r.Popups, list[string](r.Pictures),
 		micros(r.Harness.Capture), micros(r.Harness.Search), micros(r.Harness.Input), micros(r.Harness.Bridge),
-		micros(r.Resolution), r.Margin, list[string](trace.Film), list[string](trace.Log), r.Astray)
+		micros(r.Resolution), r.Margin, list[string](trace.Film), list[string](trace.Log), r.Astray, clue(r.Clue))
 	for i, s := range r.Steps {
 		w.exec(`INSERT INTO steps (result, position, verb, place, product_us, waits_us, harness_us, recovery_us)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,

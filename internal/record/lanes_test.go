@@ -250,7 +250,7 @@ func TestLanesAreOneRunWithAHistoryEach(t *testing.T) {
 		"picture":  {picture, "devices/y/cycle-0001/a.png"},
 		"kept":     {fmt.Sprint(record.Kept(store.Dir(runs[0].ID))(picture), record.Kept(store.Dir(run.ID))(picture)), "false true"},
 		"pruned":   {fmt.Sprint(pruned), fmt.Sprint([]record.Pruned{{Run: runs[0].ID, Files: 2}})},
-		"nights":   {nights[2].Device + nights[2].Outcome + nights[3].Device + nights[3].Outcome, "xpassedyfailed"},
+		"nights":   {nights[2].Device + string(nights[2].Outcome) + nights[3].Device + string(nights[3].Outcome), "xpassedyfailed"},
 		"notes":    {len(run.Notes), 2},
 		"groups":   {len(run.Series()[0].Groups), 2},
 		"warning":  {fmt.Sprint(w.Count, w.Cycles, w.Trend, w.First.Run), fmt.Sprint(4, 2, event.New, run.ID)},

@@ -61,7 +61,7 @@ func (r *reader) load(id string) (run event.Run) {
 		trace  event.Trace
 	)
 	r.each(`SELECT cycle, case_id, reason, detail, proof, product_us, waits_us, harness_us, recovery_us,
-			taps, retaps, fallbacks, popups, pictures, capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log, astray
+			taps, retaps, fallbacks, popups, pictures, capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log, astray, clue
 		FROM results WHERE run = ? ORDER BY cycle, n`,
 		func() {
 			if result.Trace = nil; trace.Film != nil || trace.Log != nil {
@@ -73,7 +73,7 @@ func (r *reader) load(id string) (run event.Run) {
 		(*micros)(&result.Time.Product), (*micros)(&result.Time.Waits), (*micros)(&result.Time.Harness), (*micros)(&result.Time.Recovery),
 		&result.Taps, &result.Retaps, &result.Fallbacks, &result.Popups, (*list[string])(&result.Pictures),
 		(*micros)(&result.Harness.Capture), (*micros)(&result.Harness.Search), (*micros)(&result.Harness.Input), (*micros)(&result.Harness.Bridge),
-		(*micros)(&result.Resolution), &result.Margin, (*list[string])(&trace.Film), (*list[string])(&trace.Log), &result.Astray)
+		(*micros)(&result.Resolution), &result.Margin, (*list[string])(&trace.Film), (*list[string])(&trace.Log), &result.Astray, (*clue)(&result.Clue))
 
 	var incident event.Incident
 	r.each(`SELECT cycle, case_id, cause, detail, rungs, worked, cases_lost, cycles_lost, took_us, film FROM incidents WHERE run = ? ORDER BY n`,

@@ -42,7 +42,7 @@ func TestARunReadsBackAsItHappened(t *testing.T) {
 		Plan: event.Plan{Cycles: 3, Until: at.Add(time.Hour)}, Gates: event.Gates{Passes: 2}, Cases: []event.Case{{ID: "z", Title: "勇者"}, {ID: "007"}},
 	}
 	result := event.Result{
-		Case: "z", Reason: event.AnchorMissing, Detail: "none", Proof: event.LogProof, Taps: 1, Retaps: 2, Fallbacks: 3, Popups: 4,
+		Case: "z", Reason: event.AnchorMissing, Detail: "none", Clue: event.Clue{Sign: event.NoLines}, Proof: event.LogProof, Taps: 1, Retaps: 2, Fallbacks: 3, Popups: 4,
 		Time: event.Split{Product: 1e3, Waits: 2e3, Harness: 3e3, Recovery: 4e3}, Pictures: []string{"a.png", "b.png"},
 		Steps: []event.Step{{Verb: "tap", Place: "suite.yaml:1"}},
 	}
@@ -54,7 +54,7 @@ func TestARunReadsBackAsItHappened(t *testing.T) {
 	pause := event.Pause{From: at, Until: at.Add(time.Second)}
 	for _, e := range []event.Event{
 		started, event.CycleStarted{Cycle: 1, At: at}, event.CaseStarted{Cycle: 1, Case: "z"}, event.CaseEnded{Cycle: 1, Result: result},
-		event.CaseAmended{Cycle: 1, Case: "z", Reason: event.AnchorLate, Detail: "late"}, crash,
+		event.CaseAmended{Cycle: 1, Case: "z", Reason: event.AnchorLate, Detail: "late", Clue: event.Clue{Target: "t"}}, crash,
 		event.CycleEnded{Cycle: 1, Took: time.Second, Setup: time.Millisecond, Abandoned: true}, incident, pause,
 		event.CycleStarted{Cycle: 2, At: at}, event.CaseStarted{Cycle: 2, Case: "007"}, end,
 	} {
@@ -72,7 +72,7 @@ func TestARunReadsBackAsItHappened(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result.Reason, result.Detail, result.Steps = event.AnchorLate, "late", nil
+	result.Reason, result.Detail, result.Clue, result.Steps = event.AnchorLate, "late", event.Clue{Target: "t"}, nil
 	want := event.Run{RunStarted: started, Crashes: []event.Crash{crash}, Incidents: []event.Incident{incident}, Pauses: []event.Pause{pause}, End: &end, Cycles: []event.Cycle{
 		{N: 1, Started: at, Took: time.Second, Setup: time.Millisecond, Abandoned: true, Results: []event.Result{result}},
 		{N: 2, Started: at, Unfinished: true, OpenCase: "007", Results: []event.Result{}},

@@ -3,8 +3,11 @@ package record
 import (
 	"database/sql"
 	"database/sql/driver"
+	"encoding/json"
 	"strings"
 	"time"
+
+	"midwatch/internal/event"
 )
 
 // micros is a duration as the record holds it.
@@ -54,4 +57,24 @@ func (l *list[T]) Scan(src any) error {
 		*l = append(*l, T(strings.TrimSuffix(line, "\n")))
 	}
 	return err
+}
+
+// A clue is held as JSON. Most results have none, which is NULL.
+type clue event.Clue
+
+func (c clue) Value() (driver.Value, error) {
+	if c == (clue{}) {
+		return nil, nil
+	}
+	text, err := json.Marshal(c)
+	return string(text), err
+}
+
+func (c *clue) Scan(src any) error {
+	var text sql.NullString
+	*c = clue{}
+	if err := text.Scan(src); !text.Valid {
+		return err
+	}
+	return json.Unmarshal([]byte(text.String), c)
 }

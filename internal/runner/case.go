@@ -22,7 +22,7 @@ func (c *cycle) play(ctx context.Context, cs *suite.Case) (result event.Result, 
 	f := t.run(ctx, cs.Steps)
 
 	result = t.result
-	result.Case, result.Reason, result.Detail, result.Proof = cs.ID, f.Reason, f.Detail, f.Proof
+	result.Case, result.Reason, result.Detail, result.Clue, result.Proof = cs.ID, f.Reason, f.Detail, f.Clue, f.Proof
 	v := result.Verdict()
 	if cs.Known != nil {
 		t.placeKnown(cs, &result)

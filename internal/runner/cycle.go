@@ -195,5 +195,5 @@ func (c *cycle) amend(ctx context.Context) {
 }
 
 func resultOf(cs *suite.Case, f verdict.Finding) event.Result {
-	return event.Result{Case: cs.ID, Reason: f.Reason, Detail: f.Detail, Proof: f.Proof}
+	return event.Result{Case: cs.ID, Reason: f.Reason, Detail: f.Detail, Clue: f.Clue, Proof: f.Proof}
 }

@@ -38,8 +38,8 @@ func (c *cycle) cleanUp(cs *suite.Case, result event.Result, fault event.Reason)
 	if failure == nil {
 		return result, fault
 	}
-	f := verdict.AfterCleanUp(verdict.Finding{Reason: result.Reason, Detail: result.Detail, Proof: result.Proof}, *failure)
-	result.Reason, result.Detail, result.Proof = f.Reason, f.Detail, f.Proof
+	f := verdict.AfterCleanUp(verdict.Finding{Reason: result.Reason, Detail: result.Detail, Clue: result.Clue, Proof: result.Proof}, *failure)
+	result.Reason, result.Detail, result.Clue, result.Proof = f.Reason, f.Detail, f.Clue, f.Proof
 	if fault == "" {
 		fault, c.reported = f.Reason, ask(c.witness, (*verdict.Ledger).Crash)
 		c.keepScreen(ctx, &result)

@@ -41,7 +41,7 @@ func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
 	if f := c.launch(ctx); f != nil {
 		return f
 	}
-	legs, slowed := descent(nil, cs.At), len(c.atlas.slow)
+	legs := descent(nil, cs.At)
 	legs[0].within = c.Suite.Limits.Launch
 	f := c.travel(ctx, cs, legs[:1])
 	started := f == nil
@@ -56,10 +56,6 @@ func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
 	}
 	if !started {
 		c.falseStarts++
-	}
-	if f != nil && len(c.atlas.slow) > slowed && ctx.Err() == nil && c.abandoned == "" {
-		c.giveUp(ctx)
-		return c.reach(ctx, cs)
 	}
 	return f
 }
@@ -163,11 +159,7 @@ func (c *cycle) recognise(ctx context.Context, goal *suite.Screen) *suite.Screen
 
 func (c *cycle) travel(ctx context.Context, cs *suite.Case, legs []leg) *verdict.Finding {
 	for _, l := range legs {
-		how := "route to "
-		if c.atlas.slow[l.to] {
-			how, l.steps = "slow route to ", l.paced(c.Suite.Limits.React/2)
-		}
-		c.remark(how + l.to.Name)
+		c.remark("route to " + l.to.Name)
 		arrive := suite.Step{Position: l.to.Position, Verb: "see", Action: suite.See{Target: l.to.See, Within: l.within}}
 		t := &turn{cycle: c, owner: verdict.Owner{Cycle: c.n, Case: cs.ID, Route: true}}
 		f := t.run(ctx, append(slices.Clip(l.steps), arrive))
@@ -179,16 +171,15 @@ func (c *cycle) travel(ctx context.Context, cs *suite.Case, legs []leg) *verdict
 		if ctx.Err() != nil || f.Reason.Rig() {
 			return &f
 		}
-		if f.Reason == event.TargetNotFound && len(l.steps) > 0 {
-			c.atlas.slow[l.to] = true
-		}
 		if f.Reason == event.Stalled {
 			c.casualty(ctx, &f, t.stepBegan())
 		}
 		if f.Reason == event.Stalled || f.Reason == event.Crashed {
 			c.stop(ctx)
 		}
-		return verdict.Findingf(event.NoRoute, "The route to screen %s failed (%s). %s", l.to.Name, f.Reason, f.Detail)
+		failed := verdict.Findingf(event.NoRoute, "The route to screen %s failed (%s). %s", l.to.Name, f.Reason, f.Detail)
+		failed.Clue, failed.Clue.Route = f.Clue, f.Reason
+		return failed
 	}
 	return nil
 }

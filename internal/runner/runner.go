@@ -213,10 +213,10 @@ func (r *runner) masked(e event.Event) event.Event {
 	mask := r.Suite.Secrets.Mask
 	switch e := e.(type) {
 	case event.CaseEnded:
-		e.Result.Detail = mask(e.Result.Detail)
+		e.Result.Detail, e.Result.Clue.Target = mask(e.Result.Detail), mask(e.Result.Clue.Target)
 		return e
 	case event.CaseAmended:
-		e.Detail = mask(e.Detail)
+		e.Detail, e.Clue.Target = mask(e.Detail), mask(e.Clue.Target)
 		return e
 	case event.Incident:
 		e.Detail = mask(e.Detail)

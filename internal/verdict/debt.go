@@ -86,6 +86,7 @@ func (l *Ledger) whose() string {
 // heldBack tells a failed claim that its line came only as the game ended.
 func (l *Ledger) heldBack(c *Claim, line event.Line) {
 	if c.turn.failedOn == c {
+		c.turn.verdict.Clue.Sign = event.LineHeldBack
 		l.annotate(c.turn, fmt.Sprintf(" %s came only as the game ended, so %s is probably buffered. %s", quote(line), line.Source, l.unbuffer))
 	}
 }
@@ -93,7 +94,7 @@ func (l *Ledger) heldBack(c *Claim, line event.Line) {
 // annotate adds to a turn's detail, and amends its result if it has ended.
 func (l *Ledger) annotate(t *turn, note string) {
 	if t.notes += note; t.verdict != nil && !t.Route {
-		l.amendments = append(l.amendments, event.CaseAmended{Cycle: t.Cycle, Case: t.Case, Reason: t.verdict.Reason, Detail: t.verdict.Detail + t.notes})
+		l.amendments = append(l.amendments, event.CaseAmended{Cycle: t.Cycle, Case: t.Case, Reason: t.verdict.Reason, Detail: t.verdict.Detail + t.notes, Clue: t.verdict.Clue})
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 type Finding struct {
 	Reason event.Reason
 	Detail string
+	Clue   event.Clue
 	Proof  event.Proof
 }
 
@@ -23,6 +24,11 @@ func Findingf(reason event.Reason, format string, args ...any) *Finding {
 
 func (f *Finding) on(proof event.Proof) *Finding {
 	f.Proof = proof
+	return f
+}
+
+func (f *Finding) with(clue event.Clue) *Finding {
+	f.Clue = clue
 	return f
 }
 

@@ -85,7 +85,7 @@ func (c *Claim) proof() event.Proof {
 
 // misguessed explains a claim that was missed after a tap on a fallback point.
 func (c *Claim) misguessed() *Finding {
-	return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof)
+	return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof).with(c.window.guessed.Clue)
 }
 
 // miss explains a claim that was not answered in time.
@@ -99,12 +99,14 @@ func (l *Ledger) miss(c *Claim) *Finding {
 		return c.late(came, answer, "its own window")
 	case c.window.guessed != nil:
 		return c.misguessed()
-	case l.exit != nil && l.exit.at.Before(c.due):
+	}
+	instead, sign := l.instead(c)
+	if l.exit != nil && l.exit.at.Before(c.due) {
 		return Findingf(event.AnchorMissing, "No %s came between %s and the game's exit (%s); %s. Check the game's reply in this cycle's game.log, then the anchor.",
-			c, c.window.what, c.place, l.instead(c)).on(event.LogProof)
+			c, c.window.what, c.place, instead).on(event.LogProof).with(event.Clue{Sign: sign})
 	}
 	return Findingf(event.AnchorMissing, "No %s came within %v of %s (%s); %s%s. Check the game's reply in this cycle's game.log, then the anchor.",
-		c, c.within, c.origin(), c.place, l.instead(c), c.window.repetition()).on(event.LogProof)
+		c, c.within, c.origin(), c.place, instead, c.window.repetition()).on(event.LogProof).with(event.Clue{Sign: sign})
 }
 
 func (w *window) repetition() string {

@@ -199,7 +199,7 @@ func (l *Ledger) End(stop *Finding) Finding {
 		l.variables.finish(t.Owner)
 	}
 	l.turn, t.verdict = nil, f
-	return Finding{Reason: f.Reason, Detail: f.Detail + t.notes, Proof: f.Proof}
+	return Finding{Reason: f.Reason, Detail: f.Detail + t.notes, Clue: f.Clue, Proof: f.Proof}
 }
 
 func (t *turn) pass() *Finding {

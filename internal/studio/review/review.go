@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"time"
 
@@ -100,9 +99,6 @@ func changes(run event.Run, dir string) (all []Change) {
 	return all
 }
 
-// notFound is how a result's detail names the target, also within that of a route.
-var notFound = regexp.MustCompile(`Target (.+?) was not found in `)
-
 func misses(run event.Run, dir string) (all []Miss) {
 	snapshots := map[string]bool{}
 	for _, s := range run.Snapshots {
@@ -110,13 +106,13 @@ func misses(run event.Run, dir string) (all []Miss) {
 	}
 	for _, cycle := range run.Attempts() {
 		for _, r := range cycle.Results {
-			named := notFound.FindStringSubmatch(r.Detail)
-			if named == nil || r.Reason != event.TargetNotFound && r.Reason != event.NoRoute {
+			target := r.Clue.Target
+			if target == "" || r.Reason != event.TargetNotFound && r.Reason != event.NoRoute {
 				continue
 			}
-			i := slices.IndexFunc(all, func(m Miss) bool { return m.Target == named[1] })
+			i := slices.IndexFunc(all, func(m Miss) bool { return m.Target == target })
 			if i < 0 {
-				i, all = len(all), append(all, Miss{Key: fmt.Sprintf("target-%d", len(all)+1), Target: named[1], Detail: r.Detail})
+				i, all = len(all), append(all, Miss{Key: fmt.Sprintf("target-%d", len(all)+1), Target: target, Detail: r.Detail})
 			}
 			m := &all[i]
 			if m.Count++; !slices.Contains(m.Cases, r.Case) {

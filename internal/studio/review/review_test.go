@@ -15,6 +15,8 @@ import (
 
 const missed = "Target big bag was not found in 10s: nothing resembles it."
 
+var clue = event.Clue{Target: "big bag"}
+
 // folder holds files that each hold their own name.
 func folder(t *testing.T, names ...string) string {
 	t.Helper()
@@ -30,9 +32,9 @@ func folder(t *testing.T, names ...string) string {
 func TestAMissShowsTheFrameThatLackedItsTarget(t *testing.T) {
 	dir := folder(t, "shot.png", "before.png", "after.png", "route.png")
 	run := event.Run{Snapshots: []event.Snapshot{{Picture: "shot.png"}}, Cycles: []event.Cycle{{Results: []event.Result{
-		{Case: "a", Reason: event.TargetNotFound, Detail: missed, Fallbacks: 1, Pictures: []string{"shot.png", "before.png", "after.png"}},
-		{Case: "a", Reason: event.TargetNotFound, Detail: missed, Pictures: []string{"shot.png", "pruned.png"}},
-		{Case: "b", Reason: event.NoRoute, Detail: "The route failed. " + missed, Pictures: []string{"route.png"}},
+		{Case: "a", Reason: event.TargetNotFound, Detail: missed, Clue: clue, Fallbacks: 1, Pictures: []string{"shot.png", "before.png", "after.png"}},
+		{Case: "a", Reason: event.TargetNotFound, Detail: missed, Clue: clue, Pictures: []string{"shot.png", "pruned.png"}},
+		{Case: "b", Reason: event.NoRoute, Detail: "The route failed. " + missed, Clue: clue, Pictures: []string{"route.png"}},
 		{Case: "c", Reason: event.AnchorMatched, Detail: "Matched: " + missed},
 	}}}}
 	night, err := review.Open(run, dir, t.TempDir())
@@ -58,7 +60,7 @@ func TestNoPictureComesFromOutsideTheRun(t *testing.T) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	run := event.Run{Cycles: []event.Cycle{{Results: []event.Result{{Reason: event.TargetNotFound, Detail: missed, Pictures: []string{"../other.png"}}}}}}
+	run := event.Run{Cycles: []event.Cycle{{Results: []event.Result{{Reason: event.TargetNotFound, Detail: missed, Clue: clue, Pictures: []string{"../other.png"}}}}}}
 	night, err := review.Open(run, dir, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
