@@ -14,13 +14,12 @@ type atlas struct {
 	after  *suite.Case   // the last case that was played in this launch
 	unseen bool          // it ended with an input whose effect was not waited for
 	stays  map[*suite.Case]bool
-	traced map[event.Failure]int  // how often each has been
-	lands  map[*suite.Case]bool   // cases that have been seen to end at a known screen
-	slow   map[*suite.Screen]bool // screens that a route has missed at full speed
+	traced map[event.Failure]int // how often each has been
+	lands  map[*suite.Case]bool  // cases that have been seen to end at a known screen
 }
 
 func newAtlas() atlas {
-	return atlas{traced: map[event.Failure]int{}, stays: map[*suite.Case]bool{}, lands: map[*suite.Case]bool{}, slow: map[*suite.Screen]bool{}}
+	return atlas{traced: map[event.Failure]int{}, stays: map[*suite.Case]bool{}, lands: map[*suite.Case]bool{}}
 }
 
 func (a *atlas) launched() { a.last, a.after, a.unseen = nil, nil, false }
@@ -32,19 +31,6 @@ type leg struct {
 	steps  []suite.Step
 	to     *suite.Screen
 	within time.Duration // for the screen to show; zero means the default
-}
-
-// paced returns the leg's steps with a rest ahead of each but an expect. Games
-// swallow input on a screen that has only just appeared, which a person never notices.
-func (l leg) paced(rest time.Duration) []suite.Step {
-	var steps []suite.Step
-	for _, step := range l.steps {
-		if _, reads := step.Action.(suite.Expect); !reads {
-			steps = append(steps, suite.Step{Position: step.Position, Verb: "wait", Action: suite.Wait{For: rest}})
-		}
-		steps = append(steps, step)
-	}
-	return steps
 }
 
 // leadsTo reports whether the route to b passes through a, or ends there.
