@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"midwatch/internal/event"
 	"midwatch/internal/studio/crop"
@@ -33,6 +34,7 @@ type take struct {
 	scene
 	id       int // names its pictures; it changes when they do
 	mark     event.Mark
+	rest     time.Duration // since the input before it
 	crop     crop.Crop
 	label    string // what its control says, if that is known
 	caption  string // what it seems to say, by its picture

@@ -38,6 +38,7 @@ type game struct {
 	exit    <-chan event.Exit
 	recent  []*image.RGBA   // since the last input, oldest first; they are never changed
 	seen    []*suite.Screen // the one that showed as the game settled after an input, if any
+	given   time.Time       // when the last input ended
 	sampled time.Time       // the next frame is kept samplePace after it
 }
 
@@ -254,6 +255,7 @@ func (s *session) give(ctx context.Context, in device.Input) (event.Mark, error)
 	mark = s.ear.own(mark)
 	s.ear.Input(mark, time.Now())
 	_, err = g.player.Send(ctx, in)
+	g.given = time.Now()
 	g.recent, g.sampled = nil, time.Now().Add(unsettled-samplePace)
 	return mark, err
 }

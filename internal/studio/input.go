@@ -88,7 +88,7 @@ func (s *session) play(ctx context.Context, in device.Input, step draft.Step, po
 				return fmt.Errorf("%v is outside the game's picture: click inside it", at)
 			}
 		}
-		t := &take{scene: before}
+		t := &take{scene: before, rest: time.Since(s.game.given)}
 		if t.mark, err = s.give(ctx, in); err != nil {
 			return err
 		}

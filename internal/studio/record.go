@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"midwatch/internal/studio/draft"
 )
@@ -34,9 +35,15 @@ func (s *session) note(t *take, step draft.Step) {
 		if opening {
 			s.open(t.scene, sign)
 		}
+		if wait, ok := restAhead(b.way.trail, step, t.rest); ok {
+			b.way.extend(t.scene, wait)
+		}
 		b.way.extend(t.scene, step)
 		if !s.state.Recording {
 			return
+		}
+		if wait, ok := restAhead(b.draft.Steps, step, t.rest); ok {
+			b.insert(len(b.takes), wait, &take{})
 		}
 		if n := len(b.takes); n > 0 && step.Verb == draft.Type && b.draft.Steps[n-1].Verb == draft.Type && b.takes[n-1].frames != nil {
 			b.draft.Steps[n-1].Text += step.Text // a secret is known only when it is whole
@@ -45,6 +52,19 @@ func (s *session) note(t *take, step draft.Step) {
 		}
 		b.insert(len(b.takes), step, t)
 	})
+}
+
+// The rests ahead of a key that are worth recording. Beyond the longest, the user was thinking.
+const shortestRest, longestRest = 300 * time.Millisecond, 3 * time.Second
+
+// restAhead returns the wait that a step needs after those before it. A tap waits for
+// its target, but a key has none, and would be played into the transition that the user sat out.
+func restAhead(before []draft.Step, step draft.Step, rest time.Duration) (draft.Step, bool) {
+	if step.Verb != draft.Key || len(before) == 0 || rest < shortestRest {
+		return draft.Step{}, false
+	}
+	last := before[len(before)-1].Verb
+	return draft.Step{Verb: draft.Wait, For: min(rest, longestRest).Round(100 * time.Millisecond)}, last != draft.Expect && last != draft.Type
 }
 
 // pause stops recording into a case that has steps, when the game is not where they end.

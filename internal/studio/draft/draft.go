@@ -44,6 +44,7 @@ const (
 	Scroll   Verb = "scroll"
 	Key      Verb = "key"
 	Type     Verb = "type"
+	Wait     Verb = "wait"
 	Expect   Verb = "expect"
 	Snapshot Verb = "snapshot"
 )
@@ -53,7 +54,7 @@ type Step struct {
 	Verb   Verb
 	Target *Target       // of Tap, Hold, Swipe and Scroll
 	By     image.Point   // a swipe's distance in the frame's pixels, or a scroll's notches
-	For    time.Duration // of Hold and Swipe
+	For    time.Duration // of Hold, Swipe and Wait
 	Text   string        // a key's name, what is typed, or a snapshot's name
 	Anchor Anchor        // of Expect
 	// Written is set on a step that was read from the files: it is the step on one

@@ -76,6 +76,8 @@ func (w *writer) step(s Step) *yaml.Node {
 		n = edit.Text(s.Text)
 	case Type:
 		n = w.typed(s.Text)
+	case Wait:
+		return pair(n, string(s.Verb), edit.Source(s.For.String()))
 	case Snapshot:
 		n = edit.Text(w.suite.Secrets.Mask(s.Text))
 	case Expect:
