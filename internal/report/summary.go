@@ -28,7 +28,8 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.attention(run, dir)
 	for _, crash := range run.Crashes[:min(len(run.Crashes), mostGroups)] {
 		c.Print(fmt.Sprintf("%s  outside any case, in cycle %d%s\n", c.Paint(event.Fail, "CRASH   "), crash.Cycle, onDevice(crash.Device)))
-		c.Paragraph(10, crash.Detail+"\n")
+		c.Paragraph(10, crash.Detail)
+		c.Print("\n")
 	}
 	c.incidents(run, dir)
 	c.snapshots(run, dir)
