@@ -41,6 +41,9 @@ func EndMarked(ctx context.Context, mark Mark) error {
 		select {
 		case <-tick.C:
 		case <-killing.Done():
+			if !found.alive() { // on a busy host, the look before may be seconds old
+				return nil
+			}
 			return fmt.Errorf("a process with %s in its environment still runs after being killed: it may be stuck in a driver; check the system log", mark.Env())
 		}
 	}

@@ -127,16 +127,21 @@ func (p *Process) awaitEnd(ctx context.Context, urge func()) bool {
 	tick := time.NewTicker(stopPoll)
 	defer tick.Stop()
 	for done := p.done; ; {
+		last := ctx.Err() != nil // on a busy host, the look before it may be seconds old
 		urge()
-		if done == nil && !p.group.alive() {
-			return true
+		select {
+		case <-done:
+			done = nil
+		default:
+		}
+		if ended := done == nil && !p.group.alive(); ended || last {
+			return ended
 		}
 		select {
 		case <-done:
 			done = nil
 		case <-tick.C:
 		case <-ctx.Done():
-			return false
 		}
 	}
 }
