@@ -67,10 +67,20 @@ type game struct {
 	button  bool
 	keys    map[device.Key]bool
 	held    bool // as of the last frame
+
+	picture *image.RGBA // kept, since painting each frame would take a core under the race detector
+	painted int         // the presses that it shows
 }
 
-func (g *game) Size() image.Point      { return devicetest.Size() }
-func (g *game) Draw(frame *image.RGBA) { devicetest.Paint(frame, g.presses) }
+func (g *game) Size() image.Point { return devicetest.Size() }
+
+func (g *game) Draw(frame *image.RGBA) {
+	if g.picture == nil || g.painted != g.presses {
+		g.picture, g.painted = image.NewRGBA(frame.Rect), g.presses
+		devicetest.Paint(g.picture, g.presses)
+	}
+	copy(frame.Pix, g.picture.Pix)
+}
 
 func (g *game) Update(_ time.Duration, inputs []engine.Input) bool {
 	for _, in := range inputs {
