@@ -80,7 +80,7 @@ linters:
           list-mode: lax
           files: ["**/internal/evidence/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/vision]
+          allow: [midwatch/internal/event]
         snapshot:
           list-mode: lax
           files: ["**/internal/snapshot/**", "!$test"]
@@ -95,7 +95,7 @@ linters:
           list-mode: lax
           files: ["**/internal/player/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/prose, midwatch/internal/pause]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/pause]
         runner:
           list-mode: lax
           files: ["**/internal/runner/**", "!$test"]
@@ -110,12 +110,12 @@ linters:
           list-mode: lax
           files: ["**/internal/outlook/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/report, midwatch/internal/runner, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/prose]
+          allow: [midwatch/internal/event, midwatch/internal/forecast, midwatch/internal/record, midwatch/internal/report, midwatch/internal/runner, midwatch/internal/suite, midwatch/internal/prose]
         lab:
           list-mode: lax
           files: ["**/internal/lab/*.go", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/nats-io/nats-server, desc: only the hub is a server}]
-          allow: [midwatch/internal/event, midwatch/internal/device/process, midwatch/internal/pause]
+          allow: [midwatch/internal/event, midwatch/internal/pause]
         hub:
           list-mode: lax
           files: ["**/internal/lab/hub/**", "!$test"]
@@ -125,7 +125,7 @@ linters:
           list-mode: lax
           files: ["**/internal/lab/client/**", "**/internal/lab/worker/**", "**/internal/lab/parcel/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}, {pkg: github.com/nats-io, desc: package lab speaks to the hub}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/fleet, midwatch/internal/lab$, midwatch/internal/lab/parcel, midwatch/internal/pause]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/suite, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/fleet, midwatch/internal/lab$, midwatch/internal/lab/parcel, midwatch/internal/pause]
         night:
           list-mode: lax
           files: ["**/internal/night/**", "!$test"]
@@ -135,7 +135,7 @@ linters:
           list-mode: lax
           files: ["**/internal/fleet/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device$, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/forecast, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/doctor, midwatch/internal/outlook, midwatch/internal/prose]
+          allow: [midwatch/internal/event, midwatch/internal/device$, midwatch/internal/suite, midwatch/internal/forecast, midwatch/internal/evidence, midwatch/internal/rig, midwatch/internal/runner, midwatch/internal/doctor, midwatch/internal/outlook, midwatch/internal/prose]
         calibrate:
           list-mode: lax
           files: ["**/internal/calibrate/**", "!$test"]

@@ -68,7 +68,7 @@ func calibrationPass(cmd *cobra.Command, n *night.Night, passes int) error {
 	ctx, cancel := errand(cmd.Context())
 	defer cancel()
 	id, dir := n.Folder()
-	run, err := recordedRun(ctx, n.Data, id)
+	run, _, err := archive{data: n.Data}.run(ctx, id)
 	if err == nil {
 		view.run, view.dir = run.ID, dir
 		view.result, err = pass.End(run)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -53,19 +52,6 @@ type openFailure struct {
 	Log      []string `json:"log"`
 }
 
-// recordedRun reads a run from a data folder, without making one where there is none.
-func recordedRun(ctx context.Context, data, id string) (event.Run, error) {
-	if _, err := os.Stat(data); err != nil {
-		return event.Run{}, err
-	}
-	store, err := record.Open(ctx, data)
-	if err != nil {
-		return event.Run{}, err
-	}
-	defer store.Close()
-	return store.Load(ctx, id)
-}
-
 func (v ledgerView) document(ctx context.Context) ledgerJSON {
 	p := v.ledger.Progress(v.platform)
 	doc := ledgerJSON{
@@ -80,9 +66,12 @@ func (v ledgerView) document(ctx context.Context) ledgerJSON {
 			continue
 		}
 		if run.ID != f.Run {
-			run, _ = recordedRun(ctx, v.data, f.Run) // the pass may have been another host's
+			run = event.Run{}
+			if f.Run != "" {
+				run, _, _ = archive{data: v.data}.run(ctx, f.Run) // the pass may have been another host's
+			}
 		}
-		doc.Open = append(doc.Open, withEvidence(f, run, filepath.Join(rig.RealPath(v.data), "runs", run.ID)))
+		doc.Open = append(doc.Open, withEvidence(f, run, filepath.Join(record.RunsDir(rig.RealPath(v.data)), run.ID)))
 	}
 	return doc
 }

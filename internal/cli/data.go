@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -58,27 +59,38 @@ func runAt(path string) (data, id string, found bool) {
 	return "", "", false
 }
 
-// run reads the run with an id or, without one, the suite's latest.
-func (a archive) run(ctx context.Context, id string) (run event.Run, _ *record.Folder, err error) {
-	missing := fmt.Errorf("%s holds no run of this suite; run it first, or check --data (a copied run's folder has no record)", a.data)
-	if id != "" {
-		missing = fmt.Errorf("%s holds no run %s; check the id, and --data or --demo", a.data, id)
-	}
+// read calls use with the record, which it never creates. If there is none, the error is [record.ErrNoRun].
+func (a archive) read(ctx context.Context, use func(context.Context, *record.Store) error) error {
 	if !record.Exists(a.data) {
-		return run, nil, missing
+		return record.ErrNoRun
 	}
 	ctx, cancel := errand(ctx)
 	defer cancel()
 	store, err := record.Open(ctx, a.data)
 	if err != nil {
-		return run, nil, err
+		return err
 	}
 	defer store.Close()
-	if id, err = store.Latest(ctx, a.suite, id); err != nil {
-		return run, nil, err
-	} else if id == "" {
-		return run, nil, missing
+	return use(ctx, store)
+}
+
+// run reads the run with an id or, without one, the suite's latest.
+func (a archive) run(ctx context.Context, id string) (run event.Run, folder *record.Folder, err error) {
+	err = a.read(ctx, func(ctx context.Context, store *record.Store) error {
+		found, err := store.Latest(ctx, a.suite, id)
+		if found == "" {
+			return cmp.Or(err, record.ErrNoRun)
+		}
+		folder = store.Folder(found)
+		run, err = store.Load(ctx, found)
+		return err
+	})
+	switch {
+	case !errors.Is(err, record.ErrNoRun):
+	case id == "":
+		err = fmt.Errorf("%s holds no run of this suite; run it first, or check --data (a copied run's folder has no record)", a.data)
+	default:
+		err = fmt.Errorf("%s holds no run %s; check the id, and --data or --demo", a.data, id)
 	}
-	run, err = store.Load(ctx, id)
-	return run, store.Folder(id), err
+	return run, folder, err
 }

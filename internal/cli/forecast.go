@@ -127,17 +127,14 @@ func (f *forecastFlags) fromSuite(ctx context.Context, args []string) ([]forecas
 		return nil, nil, errors.New("none of these cases would run; choose one that has steps")
 	}
 	where := locate(f.data, args)
-	if !record.Exists(where.data) {
+	var history []forecast.Run
+	err = where.read(ctx, func(ctx context.Context, store *record.Store) (err error) {
+		history, err = outlook.History(ctx, store, where.suite, platform.Name, f.device)
+		return err
+	})
+	if errors.Is(err, record.ErrNoRun) {
 		return nil, parts, nil
 	}
-	ctx, cancel := errand(ctx)
-	defer cancel()
-	store, err := record.Open(ctx, where.data)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer store.Close()
-	history, err := outlook.History(ctx, store, where.suite, platform.Name, f.device)
 	return history, parts, err
 }
 

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -78,19 +78,12 @@ func (f *runFlags) keepRerun(cmd *cobra.Command, args []string, secrets suite.Se
 
 // recall finds the run to resume, and sets the flags as it had them.
 func (f *runFlags) recall(cmd *cobra.Command) error {
-	nothing := fmt.Errorf("nothing to resume: %s holds no unfinished run of this suite; check --data and --platform, %s", f.data, night.OrStartAfresh)
-	if _, err := os.Stat(f.data); errors.Is(err, fs.ErrNotExist) {
-		return nothing
-	}
-	ctx, cancel := errand(cmd.Context())
-	defer cancel()
-	store, err := record.Open(ctx, f.data)
-	if err != nil {
+	err := archive{data: f.data}.read(cmd.Context(), func(ctx context.Context, store *record.Store) (err error) {
+		f.resumed, f.orders, err = store.Unfinished(ctx, f.orders.Suite, f.platform)
 		return err
-	}
-	defer store.Close()
-	if f.resumed, f.orders, err = store.Unfinished(ctx, f.orders.Suite, f.platform); errors.Is(err, record.ErrNoRun) {
-		return nothing
+	})
+	if errors.Is(err, record.ErrNoRun) {
+		return fmt.Errorf("nothing to resume: %s holds no unfinished run of this suite; check --data and --platform, %s", f.data, night.OrStartAfresh)
 	} else if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -75,21 +76,14 @@ func parseLabels(pairs []string) (lab.Labels, error) {
 // recallAttached finds the run that --attach names, and sets the flags as it had them.
 func (f *runFlags) recallAttached(cmd *cobra.Command) error {
 	id := f.lab.attach
-	unknown := fmt.Errorf("cannot attach to run %q: %s has no such run of this suite; give the suite and the --data that it was started with", id, f.data)
-	if !record.Exists(f.data) {
-		return unknown
-	}
-	ctx, cancel := errand(cmd.Context())
-	defer cancel()
-	store, err := record.Open(ctx, f.data)
-	if err != nil {
+	var orders record.Orders
+	err := archive{data: f.data}.read(cmd.Context(), func(ctx context.Context, store *record.Store) (err error) {
+		orders, err = store.Orders(ctx, id)
 		return err
-	}
-	defer store.Close()
-	orders, err := store.Orders(ctx, id)
+	})
 	switch {
 	case errors.Is(err, record.ErrNoRun), err == nil && orders.Suite != f.orders.Suite:
-		return unknown
+		return fmt.Errorf("cannot attach to run %q: %s has no such run of this suite; give the suite and the --data that it was started with", id, f.data)
 	case err != nil:
 		return err
 	case orders.Flags["lab"] == nil:

@@ -33,8 +33,8 @@ type Share struct {
 	Cases  []string // its chains, if one cycle is split
 }
 
-// ErrNoRun says that no run is unfinished.
-var ErrNoRun = errors.New("no run is unfinished")
+// ErrNoRun says that the record has no such run.
+var ErrNoRun = errors.New("there is no such run")
 
 // Unfinished returns the suite's latest run that [Journal.Finish] has not
 // closed, on the given platform or, if that is empty, on any.
