@@ -10,7 +10,8 @@ import (
 )
 
 // hostNoise is what the system's libraries say through any game. It tells nothing of the game, and differs from host to host.
-var hostNoise = regexp.MustCompile(`(?i)^\W*(?:ALSA lib |AL lib: |ALSOFT|libE?GL|MESA|libpng |Fontconfig |Xlib: |Gtk-|jack|Cannot connect to server )|XDG_RUNTIME_DIR|^OpenGL.* Renderer: `)
+// It also lands within a line that the game has not ended yet.
+var hostNoise = regexp.MustCompile(`(?i)^\W*(?:MESA|jack|Cannot connect to server )|ALSA lib |AL lib: |ALSOFT|libE?GL\b|libpng |Fontconfig |Xlib: |Gtk-|XDG_RUNTIME_DIR|^OpenGL.* Renderer: `)
 
 // anchor returns the pattern of the best line that both launches logged, and that line.
 func anchor(format gamelog.Format, first, second []event.Line) (pattern, line string) {

@@ -9,9 +9,17 @@ import (
 
 	"pgregory.net/rapid"
 
+	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
 	"midwatch/internal/suite"
 )
+
+func TestALibrarysWordsWithinTheGamesLineAreNoAnchor(t *testing.T) {
+	launch := []event.Line{{Text: "Quest"}, {Text: "[Init] ALSA lib conf.c:855: no card"}}
+	if pattern, _ := anchor(gamelog.Rules{}.Format, launch, launch); pattern != "^Quest$" {
+		t.Errorf("got %q", pattern)
+	}
+}
 
 func TestAnyWordsSurviveTheSuiteFile(t *testing.T) {
 	dir := t.TempDir()
