@@ -47,3 +47,10 @@ func FuzzTally(f *testing.F) {
 		}
 	})
 }
+
+// Reading the row again for each of its dots would take hours.
+func TestARowOfDots(t *testing.T) {
+	if line := "Loading" + strings.Repeat(".", 4<<20); Template(line) != line {
+		t.Error("the row changed")
+	}
+}

@@ -36,6 +36,7 @@ func appendTemplate(to []byte, s string) []byte {
 			}
 			has |= c
 		}
+		end := i
 		for i > start+1 && s[i-1] == '.' {
 			i--
 		}
@@ -55,7 +56,9 @@ func appendTemplate(to []byte, s string) []byte {
 		default:
 			m.out = append(m.out, word...)
 		}
-		before = word
+		if before = word; word == "." && i < end { // or a row of dots would be read again for each
+			m.out, i = append(m.out, s[i:end-1]...), end-1
+		}
 	}
 	if n := len(m.out); n > 0 && m.out[n-1] == ' ' {
 		return m.out[:n-1]
