@@ -39,20 +39,25 @@ func FuzzText(f *testing.F) {
 // FuzzWorkbook holds that no tab, however damaged, panics when it is read or written again.
 func FuzzWorkbook(f *testing.F) {
 	const head = `<worksheet><sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" t="inlineStr"><is><t>Title</t></is></c></row>`
-	for _, shared := range []string{"1", "-1", "9"} {
-		f.Add(head + `<row r="2"><c r="A2" s="0"><v>1</v></c><c r="B2" t="s"><v>` + shared + `</v></c></row></sheetData>` +
-			`<mergeCells><mergeCell ref="A2:A3"/></mergeCells></worksheet>`)
+	const good = head + `<row r="2"><c r="A2" s="0"><v>7</v></c><c r="B2" t="s"><v>1</v></c></row><row r="3"/></sheetData>` +
+		`<mergeCells><mergeCell ref="A2:A3"/></mergeCells></worksheet>`
+	f.Add(good)
+	for _, damage := range [][2]string{
+		{"<v>1", "<v>-1"}, {"<v>1", "<v>9"}, {`s="0"`, `s="-1"`}, {`r="3"`, `r="-5"`}, {`r="3"`, `r="99999999999"`}, {`r="A2"`, `r="C2"`}, {`r="B2"`, `r="XFD2"`},
+	} {
+		f.Add(strings.Replace(good, damage[0], damage[1], 1))
 	}
-	const link = `<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/`
+	const link = `<Relationships xmlns="NSpackage/2006/relationships"><Relationship Id="a" Type="NSofficeDocument/2006/relationships/`
 	f.Fuzz(func(t *testing.T, tab string) {
 		var data bytes.Buffer
 		archive := zip.NewWriter(&data)
 		for name, text := range map[string]string{
-			"[Content_Types].xml":        `<Types/>`,
+			"[Content_Types].xml":        `<Types xmlns="NSpackage/2006/content-types"/>`,
 			"_rels/.rels":                link + `officeDocument" Target="xl/workbook.xml"/></Relationships>`,
 			"xl/_rels/workbook.xml.rels": link + `worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
 			"xl/workbook.xml": `<workbook xmlns="NSspreadsheetml/2006/main" xmlns:r="NSofficeDocument/2006/relationships">` +
 				`<sheets><sheet name="Cases" sheetId="1" r:id="a"/></sheets></workbook>`,
+			"xl/styles.xml":            `<styleSheet xmlns="NSspreadsheetml/2006/main"><cellXfs count="1"><xf/></cellXfs></styleSheet>`,
 			"xl/sharedStrings.xml":     `<sst xmlns="NSspreadsheetml/2006/main"><si><t>ID</t></si><si><t>Buy</t></si></sst>`,
 			"xl/worksheets/sheet1.xml": strings.Replace(tab, "<worksheet>", `<worksheet xmlns="NSspreadsheetml/2006/main">`, 1),
 		} {
@@ -63,8 +68,15 @@ func FuzzWorkbook(f *testing.F) {
 		}
 		must(t, archive.Close())
 		var s Sheet
-		if s.readWorkbook(data.Bytes(), Options{}) == nil && s.findCases(Options{}) == nil {
-			_, _ = s.source.with(map[*table]addition{s.tables[0]: {s.Cases[0].row: {"PASS"}}}) // it may refuse
+		err := s.readWorkbook(data.Bytes(), Options{})
+		if err == nil {
+			err = s.findCases(Options{})
+		}
+		if err == nil {
+			_, err = s.source.with(map[*table]addition{s.tables[0]: {s.Cases[0].row: {"PASS"}}})
+		}
+		if tab == good {
+			must(t, err)
 		}
 	})
 }
