@@ -62,6 +62,22 @@ func TestFollowsAReplacedWindow(t *testing.T) {
 	}
 }
 
+func TestAPressFollowsMotionEvenWhereThePointerRests(t *testing.T) {
+	t.Parallel()
+	k := privateDesk(t, echo.Spec(t), image.Pt(640, 480))
+	k.launch()
+	k.must(k.Hover(k.ctx, image.Pt(30, 40)))
+	k.must(k.Send(k.ctx, tap(30, 40)))
+	var output []byte
+	k.until("the press", func() bool {
+		k.must(k.Device.Output().Read(k.ctx, func(c device.Chunk) { output = append(output, c.Data...) }))
+		return bytes.Contains(output, []byte("press 30,40"))
+	})
+	if !bytes.Contains(output, []byte("move 29,40")) {
+		t.Errorf("the game printed %q", output)
+	}
+}
+
 func TestWindowOverTheEdgeWithADialog(t *testing.T) {
 	t.Parallel()
 	k := privateDesk(t, idle(), image.Pt(320, 240))
