@@ -2,8 +2,6 @@ package cli_test
 
 import (
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -19,16 +17,11 @@ import (
 func BenchmarkSixteenDevices(b *testing.B) {
 	const many = 16
 	measure := func(devices int) (wall, cpu time.Duration, peak uint64) {
-		dir := filepath.Join(b.TempDir(), "suite")
-		midwatch(b, ".", "demo", "--export", dir).wantStatus(0)
-		text := strings.ReplaceAll(readFile(b, dir, "suite.yaml"), "demo, game]", "demo, game, --fps, '4']")
-		text = regexp.MustCompile(`(?m)^limits:.*`).ReplaceAllString(text, "limits: {find: 30s, within: 30s, react: 500ms, stall: 20s}") + "devices:\n"
+		dir, text := slowDemo(b), "devices:\n"
 		for i := range devices {
 			text += fmt.Sprintf("  d%02d: {name: Instance %[1]d}\n", i)
 		}
-		writeFile(b, dir, "suite.yaml", text)
-		const bag = "cases/3-bag.yaml"
-		writeFile(b, dir, bag, strings.Replace(readFile(b, dir, bag), "id: sort-bag\n", "id: sort-bag\n  skip: its repeated tap is not timed for so slow a game\n", 1))
+		writeFile(b, dir, "suite.yaml", readFile(b, dir, "suite.yaml")+text)
 
 		began := time.Now()
 		c := start(b, dir, "run", "--device", "all")

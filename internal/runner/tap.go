@@ -13,6 +13,10 @@ import (
 // mostRepeats bounds how often one tap is given again.
 const mostRepeats = 2
 
+// secondLook is the least time allowed to find a dropped tap's target at rest again. That
+// takes two or three frames, which on a slow game or a busy host outlast a short react.
+const secondLook = 2 * time.Second
+
 // A tap is the last input, while it may yet be repeated.
 type tap struct {
 	turn    *turn
@@ -44,7 +48,7 @@ func (s *steward) repeatTap(wait context.Context) (bool, error) {
 		return false, nil
 	}
 	// The target must still be there once the pointer is, and the log still quiet.
-	seen, err := s.player.Locate(s.step, tap.target, s.Suite.Limits.React)
+	seen, err := s.player.Locate(s.step, tap.target, max(s.Suite.Limits.React, secondLook))
 	press := device.Stroke{From: seen.At, To: seen.At, For: tap.hold}
 	if err == nil {
 		err = s.player.Aim(s.step, press)

@@ -99,17 +99,20 @@ func (a *Aftermath) Tally() (t Tally, ripe bool) {
 			*n++
 		}
 	}
-	leaps := make([]int, a.frames+2)
+	leaps, restless := make([]int, a.frames+2), make([]int, a.frames+2)
 	for _, f := range a.tiles {
 		count(&t.Stirred, f.stirred)
 		count(&t.Changed, f.wasAway || f.away)
 		count(&t.Quiet, f.quiet())
 		count(&leaps[f.leapt], f.lasting())
+		count(&restless[f.leapt], f.lasting() && f.stirred)
 		count(&t.Woken, tileGap(f.low, f.high) > 3*plainChange && f.leapt > 0 && !f.stirred)
 	}
-	// A panel comes within two looks. Drifting scenery takes a few tiles in each.
+	// A panel comes within two looks. Drifting scenery takes a few tiles in each,
+	// and the more the fewer looks there are, as on a busy host.
 	for frame := range a.frames + 1 {
-		t.Sudden = max(t.Sudden, leaps[frame]+leaps[frame+1])
+		drift := (restless[frame] + restless[frame+1]) * 2 / max(a.frames, 2)
+		t.Sudden = max(t.Sudden, leaps[frame]+leaps[frame+1]-drift)
 	}
 	t.Tiles = len(a.tiles)
 	return t, a.late >= 2
