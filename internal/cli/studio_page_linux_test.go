@@ -203,6 +203,7 @@ func TestEveryGestureAndMarkInTheStudio(t *testing.T) {
 
 	a.do(chromedp.Focus(chromedp.CSS("#screen")), chromedp.KeyEvent("Wren\r"))
 	a.verbs("tap type")
+	a.await(`!document.activeElement.blur()`) // as before the first click
 	a.do(chromedp.KeyEvent("\r"))
 	a.verbs("tap type key")
 	a.do(chromedp.SendKeys(chromedp.CSS("#log input"), "rename"))
