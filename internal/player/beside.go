@@ -30,10 +30,15 @@ func (p *Player) beside(t *suite.Target, m match, mark image.Rectangle) match {
 		}
 		return absent("it shows, but not [%d, %d] apart from %s", t.Apart.X, t.Apart.Y, t.Near.Name)
 	}
-	if m = m.nearest(m.copies(), mark, t.Near.Name); !m.single() {
+	copies := m.copies()
+	if m = m.nearest(copies, mark, t.Near.Name); !m.single() {
 		return m
 	}
-	if why := doubt(frame, mark, m.Box); why != "" {
+	pitch := pitchAlong(copies, mark, m.Box)
+	if pitch == 0 && len(copies) > 1 {
+		return m // the items run the other way, as in a list of rows
+	}
+	if why := doubt(frame, mark, m.Box, pitch); why != "" {
 		way := times(centre(m.Box).Sub(centre(mark)), 1/scale)
 		return absent("the one nearest to %s, at %d,%d, may be another item's, since %s; if it is the right one, add `apart: [%d, %d]`",
 			t.Near.Name, m.Box.Min.X, m.Box.Min.Y, why, way.X, way.Y)
@@ -41,8 +46,26 @@ func (p *Player) beside(t *suite.Target, m match, mark image.Rectangle) match {
 	return m
 }
 
+// pitchAlong is the least distance between two copies in the direction from mark to
+// button, or zero if no two are in line that way.
+func pitchAlong(copies []vision.Copy, mark, button image.Rectangle) (pitch int) {
+	row := mark.Min.Y < button.Max.Y && button.Min.Y < mark.Max.Y
+	for i, a := range copies {
+		for _, b := range copies[:i] {
+			d, width := apart(a.Box, b.Box), button.Dy()
+			if !row {
+				d, width = image.Pt(d.Y, d.X), button.Dx()
+			}
+			if d.Y < width && (pitch == 0 || d.X < pitch) {
+				pitch = d.X
+			}
+		}
+	}
+	return pitch
+}
+
 // doubt says why a button in a row or a column with mark could be a neighbour's, if it could.
-func doubt(frame *image.RGBA, mark, button image.Rectangle) string {
+func doubt(frame *image.RGBA, mark, button image.Rectangle, pitch int) string {
 	const margin = 2                    // a box's own edge may be blurred
 	var between, beyond image.Rectangle // the second is as long as the first
 	var label image.Point
@@ -60,7 +83,10 @@ func doubt(frame *image.RGBA, mark, button image.Rectangle) string {
 	}
 	switch beyond = beyond.Inset(margin); {
 	case edges(frame, between.Inset(margin)) > 0:
-		return "something lies between them"
+		// Within half a pitch there is room for a price, but not for another item.
+		if way := apart(button, mark); 2*max(way.X, way.Y) > pitch {
+			return "something lies between them"
+		}
 	case edges(frame, beyond) > 0 && edges(frame, beyond.Union(beyond.Add(label))) >= labelEdges:
 		return "it is closer to what follows it"
 	}

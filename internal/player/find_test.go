@@ -107,3 +107,31 @@ func TestNearNeverTakesANeighboursButton(t *testing.T) {
 		}
 	}
 }
+
+func TestNearPassesOverAPrice(t *testing.T) {
+	items := []string{"play", "bag", "next"}
+	for name, c := range map[string]struct{ pitch, way image.Point }{
+		"a list of rows":     {image.Pt(0, 140), image.Pt(130, 0)},
+		"cards side by side": {image.Pt(130, 0), image.Pt(0, 110)},
+		"wide cards":         {image.Pt(290, 0), image.Pt(130, 0)},
+	} {
+		p := New(nil, &suite.Suite{}, nil)
+		frame := &p.sight.frame
+		*frame = *image.NewRGBA(image.Rect(0, 0, 900, 480))
+		paint(frame, frame.Rect, 60)
+		place := func(i int) image.Rectangle { return image.Rect(20, 20, 116, 68).Add(c.pitch.Mul(i)) }
+		for i, item := range items {
+			price := centre(place(i)).Add(c.way.Div(2))
+			draw.Draw(frame, place(i), puppet.Picture(item), image.Point{}, draw.Src)
+			paint(frame, image.Rectangle{price, price}.Inset(-6), 250)
+			draw.Draw(frame, place(i).Add(c.way), puppet.Picture("buy"), image.Point{}, draw.Src)
+		}
+		p.sight.scout.Look(frame)
+		for i, item := range items {
+			m := p.find(t.Context(), &suite.Target{Images: pictured(t, "buy"), Near: &suite.Target{Name: item, Images: pictured(t, item)}}, gaze{})
+			if !m.single() || m.Box != place(i).Add(c.way) {
+				t.Errorf("%s, near %s: %s", name, item, m.detail())
+			}
+		}
+	}
+}
