@@ -55,7 +55,7 @@ nfpms:
       - {src: examples, dst: /usr/share/midwatch/examples, type: tree}
       - {src: bridges/godot/addons, dst: /usr/share/midwatch/bridges/godot/addons, type: tree}
       - {src: bridges/love/midwatch, dst: /usr/share/midwatch/bridges/love/midwatch, type: tree}
-      - {src: /usr/share/midwatch/docs, dst: /usr/share/doc/midwatch/manual, type: symlink}
+      - {src: /usr/share/midwatch/docs, dst: /usr/share/doc/midwatch/manual, type: symlink, file_info: {mode: 0777}}
 
 snapshot:
   version_template: '{{ incpatch .Version }}-dev.{{ .ShortCommit }}'
