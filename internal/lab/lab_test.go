@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -212,7 +213,7 @@ func TestARunOutlastsTheHub(t *testing.T) {
 	second := take(t, q, 2)
 	must(t, errors.Join(c.Ship(t.Context(), run, want[1]), c.Done(t.Context(), first), c.Done(t.Context(), second)))
 	take(t, q, 0)
-	if !cmp.Equal(readAll(t, c), want) {
+	if !reflect.DeepEqual(readAll(t, c), want) { // cmp takes seconds over 2 MB
 		t.Error("the log is not what was shipped")
 	}
 	if away := c.Outages(); len(away) != 1 || away[0].To.IsZero() {
