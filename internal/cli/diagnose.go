@@ -43,7 +43,7 @@ func diagnoseCommand() *cobra.Command {
 			return ledgerView{ledger: ledger, platform: platform.Name, data: locate(flags.data, args).data, json: flags.json, brief: writes}.show(cmd.Context(), cmd.OutOrStdout())
 		},
 	}
-	flags.suiteFlags.register(cmd)
+	flags.register(cmd)
 	cmd.Flags().StringVar(&cause, "cause", "", "why the case failed, as `TEXT`")
 	cmd.Flags().StringVar(&fix, "fix", "", "what was done about it, as `TEXT`")
 	cmd.Flags().StringVar(&flags.platform, "platform", "", "show the progress on the platform of this `NAME` (default: the suite's first)")

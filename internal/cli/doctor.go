@@ -36,7 +36,7 @@ func doctorCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    f.doctor,
 	}
-	f.suiteFlags.register(cmd)
+	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.platform, "platform", "", "try the platform of this `NAME` (default: the suite's first)")
 	flags.StringVar(&f.device, "device", "", "try"+deviceHelp)

@@ -35,7 +35,7 @@ func forecastCommand() *cobra.Command {
 		RunE: f.show,
 	}
 	f.suiteFlags.register(cmd)
-	f.planFlags.register(cmd, 1)
+	f.register(cmd, 1)
 	flags := cmd.Flags()
 	flags.StringVar(&f.data, "data", "", "find the runs in `DIR` (default: $MIDWATCH_DATA, or .midwatch in the suite's folder)")
 	flags.StringVar(&f.platform, "platform", "", "forecast for the platform of this `NAME` (default: the suite's first)")

@@ -31,7 +31,7 @@ func studioCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    f.studio,
 	}
-	f.suiteFlags.register(cmd)
+	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.platform, "platform", "", "use the platform of this `NAME` (default: the suite's first)")
 	flags.StringVar(&f.device, "device", "", "use"+deviceHelp)
