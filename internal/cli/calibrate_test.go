@@ -98,3 +98,8 @@ func TestCalibratingTheDemoWithThreePlantedFaults(t *testing.T) {
 		t.Errorf("the report now says %+v", again.Calibration)
 	}
 }
+
+func TestASuiteWithAMemoryGateCanConverge(t *testing.T) {
+	t.Parallel()
+	midwatch(t, gated("{memory: {growth: 1GB}}").write(t), "calibrate", "--passes", "1").wantStatus(0)
+}

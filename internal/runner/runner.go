@@ -142,6 +142,9 @@ func (c Config) Started(device string, at time.Time) event.RunStarted {
 		Platform: c.Platform, Device: device, Plan: c.Plan, Gates: c.Suite.GatesOn(c.Platform),
 		DeviceName: mask(c.Suite.Device.Name), Known: map[string]event.KnownBug{},
 	}
+	if c.Mode == event.Calibration { // one cycle shows no growth, so no pass could be clean
+		e.Gates.Memory = event.MemoryGate{}
+	}
 	for _, c := range c.Cases {
 		e.Cases = append(e.Cases, event.Case{ID: c.ID, Title: mask(c.Title)})
 		if c.Known != nil {
