@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"midwatch/internal/device"
-	"midwatch/internal/prose"
 )
 
 // mostHeld bounds the lines that wait for the game's process to be known.
@@ -134,7 +133,7 @@ func (g *game) explain(e entry) {
 		} else if strings.Contains(e.text, "DeadSystem") {
 			g.fate = &news{kind: upset, more: "Android itself restarted"}
 		} else if f.more == "" {
-			f.more = prose.Clip(e.text, 200)
+			f.more = e.text // whole, since a secret that is cut could not be masked
 		}
 	}
 }
