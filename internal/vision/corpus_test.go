@@ -42,7 +42,7 @@ const (
 )
 
 // BenchmarkCorpus reports accuracy and times on labelled screenshots.
-// docs/vision.md gives the command and the format.
+// docs/vision.md gives the format.
 func BenchmarkCorpus(b *testing.B) {
 	sets, _ := filepath.Glob(filepath.Join(*corpus, "*", "cases.jsonl"))
 	if *corpus == "" || len(sets) == 0 {

@@ -25,7 +25,7 @@ type textCase struct {
 }
 
 // BenchmarkText reports accuracy and times on labelled screenshots.
-// docs/text.md gives the command and the format.
+// docs/text.md gives the format.
 func BenchmarkText(b *testing.B) {
 	if *corpus == "" {
 		b.Skip("name a folder of cases with -corpus")
