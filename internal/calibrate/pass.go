@@ -127,7 +127,7 @@ func (p *Pass) End(run event.Run) (Result, error) {
 	conclusion, whole := verdict.Conclude(run), len(run.Cases) == len(p.ledger.suite.Cases)
 	// A few chosen cases cannot be held to gates that are set for all.
 	if len(run.Crashes) > 0 {
-		fail(WholeRun, event.Crashed, event.Clue{}, run.Crashes[0].Detail)
+		fail(WholeRun, run.Crashes[0].Reason(), event.Clue{}, run.Crashes[0].Detail)
 	} else if failures == 0 && whole && !stopped && conclusion.Outcome != event.Passed {
 		fail(WholeRun, event.Reason(conclusion.Outcome), event.Clue{}, "The run did not pass: "+strings.Join(conclusion.Why, "; ")+".")
 	}

@@ -107,7 +107,24 @@ type CaseAmended struct {
 type Crash struct {
 	Cycle  int
 	Device string // its lane's key, in a merged run
+	Froze  bool
 	Detail string
+}
+
+// Reason is the one that a case would have failed for.
+func (c Crash) Reason() Reason {
+	if c.Froze {
+		return Stalled
+	}
+	return Crashed
+}
+
+// Word is "crash" or "freeze".
+func (c Crash) Word() string {
+	if c.Froze {
+		return "freeze"
+	}
+	return "crash"
 }
 
 // CycleEnded closes a cycle.

@@ -103,7 +103,7 @@ func (j *Journal) write(w *writer, e event.Event) {
 		w.exec(`UPDATE results SET reason = ?, detail = ?, clue = ? WHERE run = ? AND cycle = ? AND case_id = ?`,
 			e.Reason, e.Detail, clue(e.Clue), j.run, e.Cycle, e.Case)
 	case event.Crash:
-		w.exec(`INSERT INTO crashes (run, cycle, detail) VALUES (?, ?, ?)`, j.run, e.Cycle, e.Detail)
+		w.exec(`INSERT INTO crashes (run, cycle, froze, detail) VALUES (?, ?, ?, ?)`, j.run, e.Cycle, e.Froze, e.Detail)
 	case event.CycleEnded:
 		w.exec(`UPDATE cycles SET took_us = ?, setup_us = ?, mend_us = ?, abandoned = ?, bridge_calls = ?, bridge_us = ?, ended = 1 WHERE run = ? AND cycle = ?`,
 			micros(e.Took), micros(e.Setup), micros(e.Recovery), e.Abandoned, e.Bridge.Calls, micros(e.Bridge.Took), j.run, e.Cycle)

@@ -82,8 +82,8 @@ func (r *reader) load(id string) (run event.Run) {
 		&incident.CasesLost, &incident.CyclesLost, (*micros)(&incident.Took), (*list[string])(&incident.Film))
 
 	var crash event.Crash
-	r.each(`SELECT cycle, detail FROM crashes WHERE run = ? ORDER BY n`,
-		func() { run.Crashes = append(run.Crashes, crash) }, &crash.Cycle, &crash.Detail)
+	r.each(`SELECT cycle, froze, detail FROM crashes WHERE run = ? ORDER BY n`,
+		func() { run.Crashes = append(run.Crashes, crash) }, &crash.Cycle, &crash.Froze, &crash.Detail)
 
 	var pause event.Pause
 	var word string

@@ -156,7 +156,7 @@ func findCauses(run event.Run) (all []*finding) {
 	}
 	for _, crash := range run.Crashes {
 		c, found := run.Cycle(crash.Cycle)
-		add(attempt{crash.Cycle, crash.Device}, !run.Shared() || found && c.Device == crash.Device, &event.Result{Reason: event.Crashed, Detail: crash.Detail})
+		add(attempt{crash.Cycle, crash.Device}, !run.Shared() || found && c.Device == crash.Device, &event.Result{Reason: crash.Reason(), Detail: crash.Detail})
 	}
 	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Compare(b.Count, a.Count) })
 	return all

@@ -37,7 +37,7 @@ func gist(reason event.Reason, detail string) string {
 // Title says in a few words what happened.
 func (f *finding) Title() string {
 	if len(f.Cases) == 0 {
-		return "The game crashed or froze outside any case"
+		return reasonTitle(f.Reason) + " outside any case"
 	}
 	return reasonTitle(f.Reason)
 }

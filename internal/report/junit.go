@@ -76,8 +76,8 @@ func WriteJUnit(w io.Writer, run event.Run) error {
 	}
 	s.addCases(run)
 	whole := func(name string) junitCase { return junitCase{Name: name, Class: s.Name + ".run", Time: "0"} }
-	if n := len(run.Crashes); n > 0 {
-		s.add(whole("outside any case"), event.Fail, junitNote{prose.Count(n, "crash", "crashes"), event.Crashed, run.Crashes[0].Detail})
+	if len(run.Crashes) > 0 {
+		s.add(whole("outside any case"), event.Fail, junitNote{verdict.Casualties(run.Crashes), run.Crashes[0].Reason(), run.Crashes[0].Detail})
 	}
 	for _, g := range conclusion.Gates {
 		if g.Held == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -70,7 +71,7 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 		"script":     func() template.JS { return template.JS(script) },
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
 		"count":      prose.Count, "verdicts": event.Verdicts, "some": prose.Some, "span": span, "title": reasonTitle,
-		"mark": mark, "note": noteSentence,
+		"mark": mark, "said": said, "note": noteSentence,
 		"clip":  func(text string) string { return prose.Clip(text, longestText) },
 		"share": func(f float64) string { return fmt.Sprintf("%.0f%%", 100*f) },
 	}).ParseFS(pageFiles, "*")
@@ -85,6 +86,19 @@ func WritePage(w io.Writer, run event.Run, dir string) error {
 	// Text that is copied from the page may end in a terminal.
 	_, err = io.WriteString(w, prose.Plain(strings.ReplaceAll(out.String(), "\r\n", "\n")))
 	return err
+}
+
+// codeOrQuote finds a name between backticks, and passes over a line of the game's.
+var codeOrQuote = regexp.MustCompile("(?s)“.*?”|`[^`“\n]+`")
+
+// said sets one of our sentences for the page: clipped, escaped, and with its names as code.
+func said(text string) template.HTML {
+	return template.HTML(codeOrQuote.ReplaceAllStringFunc(template.HTMLEscapeString(prose.Clip(text, longestText)), func(part string) string {
+		if part[0] != '`' {
+			return part
+		}
+		return "<code>" + strings.Trim(part, "`") + "</code>"
+	}))
 }
 
 func (p *page) Headline() string {

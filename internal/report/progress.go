@@ -135,7 +135,7 @@ func (p *Progress) Show(e event.Event) {
 	case event.CaseAmended:
 		p.verdict(e.Cycle, e.Case, e.Reason, e.Detail)
 	case event.Crash:
-		p.Print(fmt.Sprintf("%scycle %d  %s outside any case\n", p.prefix(), e.Cycle, p.Paint(event.Fail, "crash")))
+		p.Print(fmt.Sprintf("%scycle %d  %s outside any case\n", p.prefix(), e.Cycle, p.Paint(event.Fail, e.Word())))
 		p.detail(e.Detail)
 	case event.Incident:
 		p.incident(e)

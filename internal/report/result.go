@@ -94,9 +94,10 @@ type choresJSON struct {
 }
 
 type crashJSON struct {
-	Cycle  int    `json:"cycle"`
-	Device string `json:"device,omitempty"`
-	Detail string `json:"detail"`
+	Reason event.Reason `json:"reason"`
+	Cycle  int          `json:"cycle"`
+	Device string       `json:"device,omitempty"`
+	Detail string       `json:"detail"`
 }
 
 type incidentJSON struct {
@@ -158,7 +159,7 @@ func withoutCycles(run event.Run, dir string) Result {
 		Suite: run.Suite, SuiteHash: run.SuiteHash, Build: run.Build, Platform: run.Platform,
 		DeviceName: run.DeviceName, Known: knownBugs(run),
 		Cycles:    []cycleJSON{},
-		Crashes:   each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON(c) }),
+		Crashes:   each(run.Crashes, func(c event.Crash) crashJSON { return crashJSON{c.Reason(), c.Cycle, c.Device, c.Detail} }),
 		Incidents: each(run.Incidents, newIncidentJSON),
 		Snapshots: newSnapshotsJSON(run, dir),
 		Warnings:  each(warningsOf(run, false), newWarningJSON),

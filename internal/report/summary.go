@@ -27,7 +27,7 @@ func Summary(w io.Writer, run event.Run, dir string) {
 	c.Print("\n")
 	c.attention(run, dir)
 	for _, crash := range run.Crashes[:min(len(run.Crashes), mostGroups)] {
-		c.Print(fmt.Sprintf("%s  outside any case, in cycle %d%s\n", c.Paint(event.Fail, "CRASH   "), crash.Cycle, onDevice(crash.Device)))
+		c.Print(fmt.Sprintf("%s  outside any case, in cycle %d%s\n", c.Paint(event.Fail, fmt.Sprintf("%-8s", strings.ToUpper(crash.Word()))), crash.Cycle, onDevice(crash.Device)))
 		c.Paragraph(10, crash.Detail)
 		c.Print("\n")
 	}

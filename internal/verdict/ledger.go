@@ -196,6 +196,10 @@ func (l *Ledger) Exit(how event.Exit, at time.Time) {
 		reason, advice = event.Stalled, "Report the freeze with this cycle's game.log and the last frames."
 	case how.Cause != "":
 		advice = "Report it with this cycle's game.log."
+	case how.Signal == "SIGKILL":
+		advice = "That signal mostly comes from outside the game: look in the system's log for a lack of memory, and for what else may have ended it."
+	case how.Signal != "": // which no expect can take
+		advice = "Report the crash with this cycle's game.log."
 	}
 	l.crash = Findingf(reason, "The game %s %v after %s%s. %s", how, prose.Brief(at.Sub(l.window.at)), l.window.what, l.LastWords(), advice)
 }

@@ -45,8 +45,8 @@ func Conclude(run event.Run) Conclusion {
 	if run.Gates.FailRate != nil {
 		c.Gates = append(c.Gates, excuses.gate())
 	}
-	if n := len(run.Crashes); n > 0 {
-		against(event.Failed, prose.Count(n, "crash", "crashes")+" outside any case")
+	if len(run.Crashes) > 0 {
+		against(event.Failed, Casualties(run.Crashes)+" outside any case")
 	}
 	gates := deviceGates
 	if run.Shared() {
@@ -123,4 +123,22 @@ func passesGate(run event.Run, excuses Excuses) Gate {
 		g.Detail = fmt.Sprintf("%d of %s had fewer than %d PASS", short, prose.Count(len(run.Cycles), "cycle", "cycles"), run.Gates.Passes)
 	}
 	return g
+}
+
+// Casualties counts crashes and freezes in words.
+func Casualties(all []event.Crash) string {
+	frozen := 0
+	for _, c := range all {
+		if c.Froze {
+			frozen++
+		}
+	}
+	crashes, freezes := prose.Count(len(all)-frozen, "crash", "crashes"), prose.Count(frozen, "freeze", "freezes")
+	switch frozen {
+	case 0:
+		return crashes
+	case len(all):
+		return freezes
+	}
+	return crashes + " and " + freezes
 }
