@@ -155,7 +155,7 @@ linters:
           list-mode: lax
           files: ["**/internal/starter/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/suite, midwatch/internal/rig, midwatch/internal/studio/offer]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/rig, midwatch/internal/studio/offer]
         notify:
           list-mode: lax
           files: ["**/internal/notify/**", "!$test"]

@@ -25,9 +25,7 @@ import (
 const (
 	launchTime = 2 * time.Minute // a run's default
 	closeTime  = 30 * time.Second
-	// A launch is watched until its log has been quiet for a while, or for listenTime.
-	quietTime, listenTime = 1500 * time.Millisecond, 6 * time.Second
-	mostLines             = 20_000
+	mostLines  = 20_000
 )
 
 // ErrGame means that the game ran, but did not come up.
@@ -94,7 +92,11 @@ func (t *trial) launch(ctx context.Context, files []string) (seen sighting, err 
 	ear := &listener{heard: make(chan struct{}, 1), kinds: map[string]bool{}}
 	feed := gamelog.Follow(gamelog.Rules{Format: t.game.Engine}, func(text string) string { return text }, ear, r.Logs...)
 	defer feed.Close()
-	seen.size, err = watch(ctx, r, feed, ear)
+	slow := 1.0
+	if t.game.Package == "" {
+		slow = slowdown(ctx)
+	}
+	seen.size, err = watch(ctx, r, feed, ear, slow)
 	if err != nil {
 		_ = feed.Flush(ctx) // its last words are a help, if they can be had
 		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist) || errors.Is(err, os.ErrPermission) {
@@ -114,35 +116,6 @@ func (t *trial) launch(ctx context.Context, files []string) (seen sighting, err 
 		seen.files = append(seen.files, t.asWritten(glob))
 	}
 	return seen, nil
-}
-
-// watch launches the game, waits for its log to settle, and returns the size of its picture.
-func watch(ctx context.Context, r *rig.Rig, feed *gamelog.Feed, ear *listener) (image.Point, error) {
-	if _, err := feed.Launching(ctx); err != nil {
-		return image.Point{}, err
-	}
-	ended, err := r.Launch(ctx)
-	if err != nil {
-		return image.Point{}, err
-	}
-	var quiet <-chan time.Time
-	for limit, settled := time.After(listenTime), false; !settled; {
-		select {
-		case <-ear.heard:
-			quiet = time.After(quietTime)
-		case <-quiet:
-			settled = true
-		case <-limit:
-			settled = true
-		case exit := <-ended:
-			return image.Point{}, fmt.Errorf("the game %v just after it started; its command must stay in the foreground", exit)
-		case <-ctx.Done():
-			return image.Point{}, ctx.Err()
-		}
-	}
-	var frame image.RGBA
-	err = errors.Join(r.Device.Capture(ctx, &frame), feed.Sync(ctx))
-	return frame.Rect.Size(), err
 }
 
 func lastWords(lines []event.Line) (text string) {
