@@ -40,6 +40,7 @@ type take struct {
 	caption  string // what it seems to say, by its picture
 	numbered string // its target's name, if that is only a number or the caption
 	offers   []offer.Offer
+	exit     *int // the status with which the game ended right after it, if it did
 
 	accepted *offer.Offer // of an expect
 	input    *take        // whose offer that was; nil for a line that was picked

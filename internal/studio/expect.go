@@ -43,6 +43,10 @@ func (s *session) accept(body acceptBody) error {
 	if err := b.has(body.Step); err != nil {
 		return err
 	}
+	if body.Key == exitKey && b.owesExit(body.Step) {
+		b.insert(b.expectsEnd(body.Step), draft.Step{Verb: draft.Expect, Anchor: draft.Anchor{Exit: b.takes[body.Step].exit}}, &take{})
+		return nil
+	}
 	s.reoffer(b.takes[body.Step])
 	offers := b.takes[body.Step].offers
 	i := slices.IndexFunc(offers, func(o offer.Offer) bool { return o.Text == body.Key })
@@ -69,10 +73,7 @@ func (s *session) christen(step int, a suite.Anchor) {
 
 // expect adds an expect to those that follow an input.
 func (b *book) expect(input int, o offer.Offer) *take {
-	i := input + 1
-	for i < len(b.takes) && b.draft.Steps[i].Verb == draft.Expect {
-		i++
-	}
+	i := b.expectsEnd(input)
 	b.insert(i, draft.Step{Verb: draft.Expect, Anchor: anchorOf(o.Anchor)}, &take{accepted: &o})
 	return b.takes[i]
 }

@@ -56,6 +56,7 @@ func (s *session) drive(ctx context.Context) {
 			next.Reset(0)
 		case how := <-s.game.exit:
 			s.game.exit = nil
+			s.noteExit(how)
 			s.stopGame(ctx)
 			s.report(Ended, "The game "+how.String()+". Relaunch it to go on.")
 		case <-next.C:

@@ -94,6 +94,9 @@ func (s *session) viewStep(i int) Step {
 			view.Target.Picture = "/picture/crop/" + strconv.Itoa(t.id)
 		}
 	}
+	if b.owesExit(i) {
+		view.Offers = append(view.Offers, exitOffer(*t.exit))
+	}
 	if b.unproven(i) {
 		for _, o := range t.offers[:min(len(t.offers), mostOffers)] {
 			kind := map[event.Proof]string{event.RPCProof: "rpc", event.StateProof: "state"}[o.Anchor.Kind]

@@ -67,6 +67,7 @@ type Anchor struct {
 	Kind  event.Proof // RPCProof, StateProof or LogProof
 	Value string      // the name, or for LogProof the pattern
 	With  string      // a pattern, or empty
+	Exit  *int        // if set, the game is to end with this status, and the rest does not count
 }
 
 // A Target is a place on a frame. With a Box it is found by its picture, with a

@@ -93,6 +93,9 @@ func (w *writer) step(s Step) *yaml.Node {
 
 func (w *writer) anchor(a Anchor) *yaml.Node {
 	n := edit.Map()
+	if a.Exit != nil {
+		return pair(n, "exit", number(*a.Exit))
+	}
 	if a.Kind == event.LogProof {
 		pair(n, "log", w.pattern(a.Value))
 	} else {

@@ -5,7 +5,8 @@ addEventListener("DOMContentLoaded", () => {
   const list = byId("steps"), sheet = byId("sheet");
   let pressed = false;
 
-  const note = text => el("p", {className: "note"}, text);
+  // What stands between backticks is a name from the suite.
+  const note = text => el("p", {className: "note"}, text.split(/`([^`]+)`/).map((part, i) => i % 2 ? el("code", {}, part) : part));
   const brief = (text, className = "") => el("div", {className: "dim brief " + className, title: text}, text);
 
   function offerRow(step, offer, rank) {
