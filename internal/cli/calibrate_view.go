@@ -83,7 +83,13 @@ func withEvidence(f *calibrate.Failure, run event.Run, dir string) openFailure {
 			if r.Case != f.Case {
 				continue
 			}
-			for _, picture := range r.Pictures {
+			pictures := r.Pictures
+			for _, i := range run.Incidents { // a route that was walked after the cases has only its film
+				if r.Reason == event.NoRoute && len(r.Steps) > 0 && i.Case == r.Case && len(i.Film) > 0 {
+					pictures = i.Film[len(i.Film)-1:]
+				}
+			}
+			for _, picture := range pictures {
 				if picture != "" && kept(picture) {
 					open.Pictures = append(open.Pictures, filepath.Join(dir, picture))
 				}

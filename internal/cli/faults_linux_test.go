@@ -82,7 +82,7 @@ func TestFaultsOfTheGame(t *testing.T) {
 	}, {
 		name:   "a freeze after the last case",
 		stage:  stage{game: "tap bag #1: log <- Sort; after 200ms; busy 1h"},
-		status: 1, want: "anchor_matched anchor_matched", incidents: "stalled [relaunch] 0", says: []string{"outside any case"},
+		status: 1, want: "anchor_matched anchor_matched", incidents: "stalled [relaunch] 0", says: []string{"1 freeze outside any case", `"reason": "stalled"`},
 	}, {
 		name:  "a level that loads after the last case",
 		stage: stage{game: "tap bag #1: log <- Sort; after 200ms; busy 2s", limits: strings.Replace(shopLimits, "stall: 2500ms", "stall: 1h", 1)},

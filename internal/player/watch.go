@@ -110,7 +110,12 @@ func (p *Player) Glance(ctx context.Context) error {
 
 // Await looks until done says so, for as long as a target is looked for.
 func (p *Player) Await(ctx context.Context, done func() bool) error {
-	_, err := p.watch(ctx, time.Now().Add(p.limits.Find), func() (bool, time.Duration) { return done(), 0 })
+	return p.AwaitUntil(ctx, time.Now().Add(p.limits.Find), done)
+}
+
+// AwaitUntil is [Player.Await] with a deadline of its own.
+func (p *Player) AwaitUntil(ctx context.Context, until time.Time, done func() bool) error {
+	_, err := p.watch(ctx, until, func() (bool, time.Duration) { return done(), 0 })
 	return err
 }
 

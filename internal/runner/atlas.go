@@ -13,6 +13,7 @@ type atlas struct {
 	last   *suite.Screen // where the game was last known to be
 	after  *suite.Case   // the last case that was played in this launch
 	unseen bool          // it ended with an input whose effect was not waited for
+	due    time.Time     // when this launch must show a known screen; zero once it has
 	stays  map[*suite.Case]bool
 	traced map[event.Failure]int // how often each has been
 	lands  map[*suite.Case]bool  // cases that have been seen to end at a known screen
@@ -22,7 +23,9 @@ func newAtlas() atlas {
 	return atlas{traced: map[event.Failure]int{}, stays: map[*suite.Case]bool{}, lands: map[*suite.Case]bool{}}
 }
 
-func (a *atlas) launched() { a.last, a.after, a.unseen = nil, nil, false }
+func (a *atlas) launched(due time.Time) { a.last, a.after, a.unseen, a.due = nil, nil, false, due }
+
+func (a *atlas) arrived(at *suite.Screen) { a.last, a.due = at, time.Time{} }
 
 func (a *atlas) played(cs *suite.Case, unseen bool) { a.after, a.unseen = cs, a.unseen || unseen }
 

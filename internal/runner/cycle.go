@@ -23,6 +23,10 @@ type cycle struct {
 	inCases  time.Duration
 	mending  time.Duration // outside cases, with an incident open
 
+	sound      []*suite.Case   // those with a screen that ran with no fault
+	proven     []*suite.Screen // reached from a launch
+	rehearsing time.Duration   // which no night's cycle has, so it is not counted
+
 	begun       bool // the rig has been set up
 	launched    bool
 	playing     bool           // a case is under way
@@ -56,7 +60,7 @@ func (r *runner) cycle(ctx context.Context, n int) *cycle {
 	c.recordFrames(ctx)
 	c.recordWidgets(ctx)
 	r.Evidence.Flush()
-	took := time.Since(start)
+	took := time.Since(start) - c.rehearsing
 	r.emit(ctx, event.CycleEnded{Cycle: n, Took: took, Setup: took - c.inCases, Recovery: c.mending, Abandoned: c.abandoned != "", Bridge: r.Rig.Traffic()})
 	return c
 }
@@ -82,6 +86,9 @@ func (c *cycle) take(ctx context.Context, cs *suite.Case) {
 	}
 	c.charge(result)
 	if fault == "" {
+		if cs.At != nil && len(result.Steps) > 0 {
+			c.sound = append(c.sound, cs)
+		}
 		c.timeFrames(ctx)
 		return
 	}
@@ -171,6 +178,9 @@ func (c *cycle) finish(ctx context.Context) {
 		c.recovered(ctx)
 	}
 	c.closeIncident(ctx)
+	if c.Mode == event.Calibration {
+		c.rehearse(ctx)
+	}
 	if c.begun {
 		c.tearDown(ctx)
 	}

@@ -44,7 +44,7 @@ func (c *cycle) launch(ctx context.Context) *verdict.Finding {
 	c.launched = true
 	c.witness.tell(func(l *verdict.Ledger) { l.Launch(mark, time.Now()) })
 	c.player.Launched()
-	c.atlas.launched()
+	c.atlas.launched(time.Now().Add(limit))
 
 	bounded, done := c.witness.until(bounded, alarm)
 	defer done()
@@ -126,6 +126,17 @@ func (r *runner) awaitThaw(ctx context.Context) (froze bool, lasting *verdict.Fi
 	return froze, nil
 }
 
+// thaws reports whether a freeze that a deadline ran into ends within stall.
+func (r *runner) thaws(ctx context.Context) bool {
+	if r.player.Life() != player.Frozen {
+		return false
+	}
+	bounded, cancel := context.WithDeadline(ctx, r.player.Stillness().Since.Add(r.Suite.Limits.Stall))
+	defer cancel()
+	_, lasting := r.awaitThaw(bounded)
+	return lasting == nil && bounded.Err() == nil && r.running()
+}
+
 // noticeFreeze records a freeze that no case has answered for, and ends the
 // game. It reports whether the game had frozen, for good or for a while.
 func (c *cycle) noticeFreeze(ctx context.Context) bool {
@@ -147,7 +158,7 @@ func (c *cycle) casualty(ctx context.Context, f *verdict.Finding, began time.Tim
 		c.repair(ctx)
 		return
 	}
-	c.emit(ctx, event.Crash{Cycle: c.n, Detail: f.Detail})
+	c.emit(ctx, event.Crash{Cycle: c.n, Froze: f.Reason == event.Stalled, Detail: f.Detail})
 	c.marred = true
 	c.trouble("", f, began)
 	c.climb(event.Relaunch)

@@ -14,7 +14,7 @@ import (
 // locate finds a target to act on, up the ladder if need be. guessed says why
 // the place is the target's point and not its image, if it is.
 func (t *turn) locate(ctx context.Context, target *suite.Target) (seen player.Sighting, guessed *verdict.Finding, err error) {
-	seen, err = t.player.Locate(ctx, target, t.Suite.Limits.Find)
+	seen, err = t.player.Locate(ctx, target, t.findTime())
 	t.product(seen.Came)
 	miss := t.setback(ctx, err)
 	if miss == nil || seen.Elusive {

@@ -38,6 +38,11 @@ func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
 			return f
 		}
 	}
+	return c.setOut(ctx, cs)
+}
+
+// setOut reaches a case's screen from a new launch.
+func (c *cycle) setOut(ctx context.Context, cs *suite.Case) *verdict.Finding {
 	if f := c.launch(ctx); f != nil {
 		return f
 	}
@@ -47,6 +52,9 @@ func (c *cycle) reach(ctx context.Context, cs *suite.Case) *verdict.Finding {
 	started := f == nil
 	if started {
 		c.falseStarts, f = 0, c.travel(ctx, cs, legs[1:])
+	}
+	if f == nil {
+		c.proven = append(c.proven, cs.At)
 	}
 	// What hides the screen that a route leads to may give way to Back.
 	if f != nil && f.Reason == event.NoRoute && c.running() && c.player.Life() != player.Frozen && c.recognise(ctx, cs.At) == nil {
@@ -123,6 +131,9 @@ func (t *turn) orient(ctx context.Context, goal *suite.Screen) (*suite.Screen, *
 
 // whereabouts recognises the screen, or returns nil.
 func (c *cycle) whereabouts(ctx context.Context, goal *suite.Screen) (*suite.Screen, error) {
+	if err := c.awaitLoad(ctx, goal); err != nil {
+		return nil, err
+	}
 	recognise := func() (*suite.Screen, error) {
 		return c.player.Which(ctx, c.Suite.Limits.Find, func() *suite.Screen { return c.recognise(ctx, goal) })
 	}
@@ -136,7 +147,10 @@ func (c *cycle) whereabouts(ctx context.Context, goal *suite.Screen) (*suite.Scr
 		}
 		a.stays[a.after] = here == a.last
 	}
-	if a.last, a.unseen = here, false; here != nil && a.after != nil {
+	if a.last, a.unseen = nil, false; here == nil {
+		return nil, err
+	}
+	if a.arrived(here); a.after != nil {
 		a.lands[a.after] = true
 	}
 	return here, err
@@ -164,14 +178,14 @@ func (c *cycle) travel(ctx context.Context, cs *suite.Case, legs []leg) *verdict
 		t := &turn{cycle: c, owner: verdict.Owner{Cycle: c.n, Case: cs.ID, Route: true}}
 		f := t.run(ctx, append(slices.Clip(l.steps), arrive))
 		if v := f.Reason.Verdict(); v == event.Pass || v == event.Evidence {
-			c.atlas.last = l.to
+			c.atlas.arrived(l.to)
 			continue
 		}
 		c.trouble(cs.ID, &f, t.stepBegan())
 		if ctx.Err() != nil || f.Reason.Rig() {
 			return &f
 		}
-		if f.Reason == event.Stalled {
+		if f.Reason == event.Stalled && !c.thaws(ctx) {
 			c.casualty(ctx, &f, t.stepBegan())
 		}
 		if f.Reason == event.Stalled || f.Reason == event.Crashed {

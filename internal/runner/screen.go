@@ -31,7 +31,7 @@ func (t *turn) see(ctx context.Context, a suite.See) error {
 	if a.Gone {
 		wait = t.player.Gone
 	}
-	seen, err := wait(ctx, a.Target, cmp.Or(a.Within, t.Suite.Limits.Find))
+	seen, err := wait(ctx, a.Target, cmp.Or(a.Within, t.findTime()))
 	t.product(seen.Came)
 	t.unseen = false
 	if miss := t.setback(ctx, err); miss != nil {
