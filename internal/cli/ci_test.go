@@ -108,6 +108,13 @@ func TestOutAndFailedIn(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(dir, "résultats", ".reserve")); err == nil {
 		t.Error("the disk reserve came along")
 	}
+	refused("no-such-case", "--case", "no-such-case", "--out", "résultats")
+	for _, name := range []string{"result.json", "junit.xml", "report.html"} {
+		if _, err := os.Stat(filepath.Join(dir, "résultats", name)); err == nil {
+			t.Errorf("a refused run left the earlier %s to be published", name)
+		}
+	}
+	wantText(t, readFile(t, dir, "résultats", "mine.txt"), "kept")
 
 	writeFile(t, dir, "script.txt", till(sells, "").game)
 	for _, run := range []string{"last", first.Run, first.Dir} {

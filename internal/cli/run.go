@@ -97,6 +97,11 @@ func (f *runFlags) prepare(cmd *cobra.Command, args []string) (err error) {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if f.out != "" {
+		if err := night.ClearOut(f.out); err != nil {
+			return err
+		}
+	}
 	if err := f.lab.check(cmd); err != nil {
 		return err
 	}

@@ -30,6 +30,21 @@ func PrepareOut(out string) error {
 	return nil
 }
 
+// ClearOut removes an earlier run's views from out, so that they cannot pass
+// for those of a run that is refused or killed.
+func ClearOut(out string) error {
+	for _, format := range report.Formats() {
+		path := filepath.Join(out, format.File)
+		if info, err := os.Lstat(path); err != nil || format.File == "" || info.IsDir() {
+			continue
+		}
+		if err := os.Remove(path); err != nil {
+			return fmt.Errorf("--out needs a folder that can be written: %w", err)
+		}
+	}
+	return nil
+}
+
 // publish copies a run's evidence from dir to out, and writes its views there. It removes nothing.
 func publish(run event.Run, dir, out string) error {
 	if out == "" {
