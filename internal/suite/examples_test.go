@@ -17,23 +17,34 @@ const repository = "../.."
 
 var yamlFence = regexp.MustCompile("(?ms)^( *)```ya?ml\\b[^\n]*\n(.*?)^ *```")
 
+// manual returns the text of every Markdown page, by its path in the repository.
+func manual(t testing.TB) map[string]string {
+	t.Helper()
+	pages := map[string]string{}
+	err := filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && filepath.Ext(path) == ".md" {
+			pages[filepath.ToSlash(path[len(repository)+1:])], err = readText(path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pages
+}
+
 // yamlExamples returns every YAML example in the manual, by its place.
 func yamlExamples(t testing.TB) map[string]string {
 	t.Helper()
 	examples := map[string]string{}
-	err := filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".md" {
-			return err
-		}
-		page, err := readText(path)
+	for name, page := range manual(t) {
 		for _, m := range yamlFence.FindAllStringSubmatchIndex(page, -1) {
-			place := fmt.Sprintf("%s:%d", filepath.ToSlash(path[len(repository)+1:]), strings.Count(page[:m[0]], "\n")+1)
+			place := fmt.Sprintf("%s:%d", name, strings.Count(page[:m[0]], "\n")+1)
 			examples[place] = strings.ReplaceAll("\n"+page[m[4]:m[5]], "\n"+page[m[2]:m[3]], "\n")[1:]
 		}
-		return err
-	})
-	if err != nil || len(examples) == 0 {
-		t.Fatalf("found %d examples: %v", len(examples), err)
+	}
+	if len(examples) == 0 {
+		t.Fatal("the manual has no examples")
 	}
 	return examples
 }
