@@ -85,7 +85,7 @@ func withEvidence(f *calibrate.Failure, run event.Run, dir string) openFailure {
 			}
 			pictures := r.Pictures
 			for _, i := range run.Incidents { // a route that was walked after the cases has only its film
-				if r.Reason == event.NoRoute && len(r.Steps) > 0 && i.Case == r.Case && len(i.Film) > 0 {
+				if r.Reason == event.NoRoute && len(r.Pictures) == 0 && i.Case == r.Case && len(i.Film) > 0 {
 					pictures = i.Film[len(i.Film)-1:]
 				}
 			}

@@ -58,7 +58,6 @@ func TestCalibrationWalksARouteThatTheCasesSpare(t *testing.T) {
 cases: [{id: a, at: title, steps: [{tap: play}, {expect: {rpc: Play}}, {see: buy}]}, {id: b, at: shop, steps: [{tap: buy}, {expect: {rpc: Buy}}]}]`,
 	}.write(t)
 	c := midwatch(t, dir, "calibrate", "--passes", "1", "--json").wantStatus(1)
-	t.Log(c.stderr.String())
 	if open := c.calibration().Open; len(open) != 1 || open[0].Case != "b" || open[0].Likely != "absent_target" || len(open[0].Pictures) != 1 {
 		t.Fatalf("got %+v", open)
 	}

@@ -177,7 +177,7 @@ func (p *Player) Resembles(ctx context.Context, t *suite.Target) bool {
 // last answer, and the screen is no longer as it was at that answer.
 func (p *Player) Outdated(since time.Time) bool {
 	c := &p.chart
-	return time.Since(event.Later(since, c.At)) >= p.limits.React && p.sight.tiles().Change(&c.tiles) > vision.Stirring
+	return time.Since(event.Later(since, c.At)) >= p.limits.React && p.sight.tiles().Change(&c.tiles) > stirring
 }
 
 // silent explains a question that got no answer.

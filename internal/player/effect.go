@@ -153,7 +153,7 @@ func (p *Player) stays(ctx context.Context, t *suite.Target) bool {
 func (r *trace) judge() Effect {
 	whole, ripe := r.whole.Tally()
 	near, _ := r.near.Tally()
-	panel := int(vision.Stirring * float64(whole.Tiles)) // more where much is moving
+	panel := int(stirring * float64(whole.Tiles)) // more where much is moving
 	switch {
 	case !ripe:
 		return Pending

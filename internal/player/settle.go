@@ -9,6 +9,9 @@ import (
 )
 
 const (
+	// stirring is the share of the screen whose change is more than a spinner,
+	// a cursor or drifting scenery.
+	stirring = 0.02
 	// quietToDecide outlasts the pause between the stages of one transition.
 	quietToDecide = 300 * time.Millisecond
 	// longestSettle bounds a wait that only makes a picture better, since some
@@ -23,7 +26,7 @@ type calm struct {
 }
 
 func (c *calm) see(s *sight) time.Duration {
-	if c.since.IsZero() || s.tiles().Blank() || s.tiles().Change(&c.tiles) > vision.Stirring {
+	if c.since.IsZero() || s.tiles().Blank() || s.tiles().Change(&c.tiles) > stirring {
 		c.since = s.at
 		c.tiles.Set(s.tiles())
 	}
@@ -63,7 +66,7 @@ func (p *Player) Settled(ctx context.Context, t *suite.Target) (bool, error) {
 // input, or has had its time to.
 func (p *Player) answeredOnScreen() bool {
 	h := &p.hand
-	return p.sight.at.Sub(h.released) >= p.limits.React || p.sight.tiles().Change(&h.before) > vision.Stirring
+	return p.sight.at.Sub(h.released) >= p.limits.React || p.sight.tiles().Change(&h.before) > stirring
 }
 
 // Which waits for pick to recognise the screen. It gives up early when the

@@ -15,7 +15,8 @@ import (
 func (c *cycle) rehearse(ctx context.Context) {
 	began, mending := time.Now(), c.mending
 	defer func() { c.rehearsing, c.mending = time.Since(began), mending }()
-	c.witness.warnings.during("")
+	c.witness.warnings.deafen(true) // or the launches would look like a rise
+	defer c.witness.warnings.deafen(false)
 	// A longer route proves those that it passes through.
 	slices.SortStableFunc(c.sound, func(a, b *suite.Case) int { return len(descent(nil, b.At)) - len(descent(nil, a.At)) })
 	var broken []*suite.Screen

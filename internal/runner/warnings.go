@@ -15,6 +15,7 @@ type warnings struct {
 	tally  *tally.Tally
 	caseID string
 	lines  int
+	deaf   bool
 }
 
 func newWarnings(format gamelog.Format) *warnings {
@@ -24,6 +25,9 @@ func newWarnings(format gamelog.Format) *warnings {
 func (w *warnings) line(l event.Line) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.deaf {
+		return
+	}
 	w.lines++
 	w.tally.Add(&tally.Line{Source: l.Source, Text: l.Shown, Header: l.Header, Number: w.lines, Case: w.caseID, Muted: l.Ignored || l.Echo})
 }
@@ -33,6 +37,13 @@ func (w *warnings) during(caseID string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.caseID = caseID
+}
+
+// deafen leaves the next lines out of the tally, or takes them in again.
+func (w *warnings) deafen(deaf bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.deaf = deaf
 }
 
 func (w *warnings) endCycle(n int) event.Warned {

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// A launch is watched until its log and its picture have been quiet for a while, or for listenTime.
+	// A launch is watched until it has a picture and its log has been quiet for a while, or for listenTime.
 	quietTime, listenTime = 1500 * time.Millisecond, 8 * time.Second
 	// A busy host stretches both, up to these.
-	mostSlowdown, longestListen = 10, 45 * time.Second
+	mostSlowdown, longestListen = 10, 30 * time.Second
 	lookPace                    = 250 * time.Millisecond
 )
 
@@ -42,9 +42,9 @@ func watch(ctx context.Context, r *rig.Rig, feed *gamelog.Feed, ear *listener, s
 		return image.Point{}, err
 	}
 	var (
-		frame       image.RGBA
-		now, before vision.Tiles
-		heard       bool
+		frame image.RGBA
+		tiles vision.Tiles
+		heard bool
 	)
 	stretch := func(d time.Duration) time.Duration { return min(time.Duration(float64(d)*slow), longestListen) }
 	looks := time.NewTicker(lookPace)
@@ -57,9 +57,10 @@ func watch(ctx context.Context, r *rig.Rig, feed *gamelog.Feed, ear *listener, s
 			if r.Device.Capture(ctx, &frame) != nil {
 				continue // the last one tells
 			}
-			if now.Measure(&frame); now.Blank() || now.Change(&before) > vision.Stirring {
+			if tiles.Measure(&frame); tiles.Blank() {
 				lively = time.Now()
-				before.Set(&now)
+			} else {
+				looks.Stop() // motion tells nothing, since a title screen has it too
 			}
 		case exit := <-ended:
 			return image.Point{}, fmt.Errorf("the game %v just after it started; its command must stay in the foreground", exit)

@@ -117,7 +117,3 @@ func tileGap(a, b [3]uint8) (gap uint8) {
 	}
 	return gap
 }
-
-// Stirring is the share of the screen whose [Tiles.Change] is more than a spinner,
-// a cursor or drifting scenery.
-const Stirring = 0.02
