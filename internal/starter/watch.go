@@ -42,9 +42,9 @@ func watch(ctx context.Context, r *rig.Rig, feed *gamelog.Feed, ear *listener, s
 		return image.Point{}, err
 	}
 	var (
-		frame image.RGBA
-		tiles vision.Tiles
-		heard bool
+		frame        image.RGBA
+		tiles        vision.Tiles
+		heard, drawn bool
 	)
 	stretch := func(d time.Duration) time.Duration { return min(time.Duration(float64(d)*slow), longestListen) }
 	looks := time.NewTicker(lookPace)
@@ -54,13 +54,10 @@ func watch(ctx context.Context, r *rig.Rig, feed *gamelog.Feed, ear *listener, s
 		case <-ear.heard:
 			heard, lively = true, time.Now()
 		case <-looks.C:
-			if r.Device.Capture(ctx, &frame) != nil {
-				continue // the last one tells
-			}
-			if tiles.Measure(&frame); tiles.Blank() {
-				lively = time.Now()
-			} else {
-				looks.Stop() // motion tells nothing, since a title screen has it too
+			// Motion tells nothing, since a title screen has it too. If capture fails, the last one tells.
+			if !drawn && r.Device.Capture(ctx, &frame) == nil {
+				tiles.Measure(&frame)
+				drawn, lively = !tiles.Blank(), time.Now()
 			}
 		case exit := <-ended:
 			return image.Point{}, fmt.Errorf("the game %v just after it started; its command must stay in the foreground", exit)
