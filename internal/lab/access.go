@@ -109,6 +109,9 @@ func (a Access) trust(hosts []string) (*tls.Config, error) {
 		}
 	}
 	derived := sync.OnceValues(func() (ed25519.PrivateKey, error) { return HubKey(a.Token) })
+	if roots == nil && !Loopback(hosts[0]) {
+		_, _ = derived() // now, since on a busy host it could use up the handshake's time
+	}
 	config := &tls.Config{
 		InsecureSkipVerify: true, // VerifyConnection does it instead
 		VerifyConnection: func(s tls.ConnectionState) error {
