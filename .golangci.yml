@@ -31,7 +31,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/internal/prose/**", "**/internal/pause/**", "**/internal/formula/**", "!$test"]
+          files: ["**/internal/prose/**", "**/internal/pause/**", "**/internal/lazy/**", "**/internal/formula/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
         event:
           list-mode: lax
@@ -41,7 +41,7 @@ linters:
           list-mode: lax
           files: ["**/internal/device/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/prose, midwatch/internal/pause]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/prose, midwatch/internal/pause, midwatch/internal/lazy]
         bridge:
           list-mode: lax
           files: ["**/internal/bridge/**", "!$test"]
@@ -61,7 +61,7 @@ linters:
           list-mode: lax
           files: ["**/internal/suite/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/suite$, midwatch/internal/formula, midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge/poco, midwatch/internal/gamelog, midwatch/internal/vision]
+          allow: [midwatch/internal/suite$, midwatch/internal/formula, midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge/poco, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/lazy]
         verdict:
           list-mode: lax
           files: ["**/internal/verdict/**", "!$test"]
@@ -150,12 +150,12 @@ linters:
           list-mode: lax
           files: ["**/internal/studio/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player, midwatch/internal/runner, midwatch/internal/report, midwatch/internal/studio, midwatch/internal/prose, midwatch/internal/pause]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/verdict, midwatch/internal/record, midwatch/internal/evidence, midwatch/internal/snapshot, midwatch/internal/rig, midwatch/internal/player, midwatch/internal/runner, midwatch/internal/report, midwatch/internal/studio, midwatch/internal/prose, midwatch/internal/pause, midwatch/internal/lazy]
         starter:
           list-mode: lax
           files: ["**/internal/starter/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/rig, midwatch/internal/studio/offer]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/gamelog, midwatch/internal/vision, midwatch/internal/suite, midwatch/internal/rig, midwatch/internal/studio/offer, midwatch/internal/lazy]
         notify:
           list-mode: lax
           files: ["**/internal/notify/**", "!$test"]

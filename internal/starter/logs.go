@@ -5,22 +5,22 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
+	"midwatch/internal/lazy"
 )
 
 // mostFiles bounds the logs that a new suite follows.
 const mostFiles = 4
 
 var (
-	logName = regexp.MustCompile(`(?i)\.log$|(?:^|[_.-])log\.txt$`)
-	oldLog  = regexp.MustCompile(`(?i)-prev\.log$|-backup-|^godot.*\d`)
-	dated   = regexp.MustCompile(`\d[\d_.:T-]{2,}\d`)
+	logName = lazy.Regexp(`(?i)\.log$|(?:^|[_.-])log\.txt$`)
+	oldLog  = lazy.Regexp(`(?i)-prev\.log$|-backup-|^godot.*\d`)
+	dated   = lazy.Regexp(`\d[\d_.:T-]{2,}\d`)
 )
 
 // places returns the globs of where games keep logs, apart from a fresh home folder.
@@ -65,8 +65,8 @@ func (t *trial) logFiles(ctx context.Context, dev device.Device) map[string]devi
 func written(before, after map[string]device.FileInfo) (globs []string) {
 	for name, now := range after {
 		folder, base := path.Split(filepath.ToSlash(name))
-		if was, old := before[name]; (!old || was.Size != now.Size || !was.Modified.Equal(now.Modified)) && logName.MatchString(base) && !oldLog.MatchString(base) {
-			globs = append(globs, folder+dated.ReplaceAllString(base, "*"))
+		if was, old := before[name]; (!old || was.Size != now.Size || !was.Modified.Equal(now.Modified)) && logName().MatchString(base) && !oldLog().MatchString(base) {
+			globs = append(globs, folder+dated().ReplaceAllString(base, "*"))
 		}
 	}
 	slices.Sort(globs)

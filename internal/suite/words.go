@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"midwatch/internal/lazy"
 )
 
 // platformWord holds only what no game would call a thing of its own:
 // "android", "windows" and "shell" are ordinary words.
-var platformWord = regexp.MustCompile(strings.Join([]string{
+var platformWord = lazy.Regexp(strings.Join([]string{
 	// Tools and systems.
 	`(?i:\b(?:adb|logcat|dumpsys|uiautomator|xdotool|xvfb|wmctrl|x11|win32|powershell|taskkill|osascript)\b)`,
 	`\b(?:am (?:start|force-stop)|pm clear|input (?:tap|swipe|keyevent)) [-\w]`, `\b(?:AndroidRuntime|ActivityManager)\b`,
@@ -19,7 +21,7 @@ var platformWord = regexp.MustCompile(strings.Join([]string{
 	`\b[A-Za-z]:[\\/]\pL`, `(?i:%(?:(?:local)?appdata|userprofile|temp)%|\b\.(?:exe|dll|apk|dylib|ps1)\b)`,
 }, "|"))
 
-var patternEscape = regexp.MustCompile(`\\.`)
+var patternEscape = lazy.Regexp(`\\.`)
 
 // keepValues remembers the scalars in a step. The steps inside it keep their own.
 func (l *loader) keepValues(e entry) {
@@ -39,11 +41,11 @@ func (s *Suite) platformWords(warnings problemSet) int {
 	for _, e := range s.values {
 		text := variableUse.ReplaceAllString(e.value.text, "_")
 		if e.key.text == "log" || e.key.text == "with" {
-			text = patternEscape.ReplaceAllStringFunc(text, unescape)
+			text = patternEscape().ReplaceAllStringFunc(text, unescape)
 		}
 		words, known := found[text]
 		if !known {
-			words = platformWord.FindAllString(text, -1)
+			words = platformWord().FindAllString(text, -1)
 			found[text] = words
 		}
 		for _, word := range words {

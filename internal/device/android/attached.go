@@ -2,13 +2,13 @@ package android
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/lazy"
 	"midwatch/internal/pause"
 )
 
@@ -19,7 +19,7 @@ type Attached struct {
 	Unready error  // why the phone cannot be used, with the remedy
 }
 
-var systemApp = regexp.MustCompile(`(?i)launcher|^com\.(?:android\.(?:systemui|settings)|miui\.home)$`)
+var systemApp = lazy.Regexp(`(?i)launcher|^com\.(?:android\.(?:systemui|settings)|miui\.home)$`)
 
 // listed returns the adb server's phones, once it has had time to find them.
 func listed(ctx context.Context, server adb.Server) ([]adb.Entry, error) {
@@ -56,12 +56,12 @@ func Serials(ctx context.Context) (serials []string, err error) {
 }
 
 // serialLike matches an address, or a row of letters and digits as long as the shortest serials.
-var serialLike = regexp.MustCompile(`:|[[:alnum:]]{6}`)
+var serialLike = lazy.Regexp(`:|[[:alnum:]]{6}`)
 
 // WorthAsking reports whether to call [Serials], which starts the adb server, to
 // learn if any of these names is a phone's: a server runs already, or one looks like it.
 func WorthAsking(ctx context.Context, names []string) bool {
-	if slices.ContainsFunc(names, serialLike.MatchString) {
+	if slices.ContainsFunc(names, serialLike().MatchString) {
 		return true
 	}
 	_, err := adb.UsersServer().Phones(ctx)
@@ -106,7 +106,7 @@ func Front(ctx context.Context, phone adb.Phone) (string, error) {
 	defer d.link.close()
 	v, err := d.view(ctx)
 	for _, title := range append(v.focus, v.apps...) {
-		if pkg, _, ok := strings.Cut(title, "/"); ok && !systemApp.MatchString(pkg) {
+		if pkg, _, ok := strings.Cut(title, "/"); ok && !systemApp().MatchString(pkg) {
 			return pkg, err
 		}
 	}
@@ -124,10 +124,10 @@ func Libraries(ctx context.Context, phone adb.Phone, pkg string) []string {
 		if apk, ok := strings.CutPrefix(strings.TrimSpace(line), "package:"); ok {
 			// A phone without unzip may still have them unpacked beside the APK.
 			said, _ := l.script(ctx, "apk="+adb.Command(apk)+`; unzip -l "$apk" 2>/dev/null | grep ' lib/'; ls "${apk%/*}"/lib/* 2>/dev/null; true`)
-			names = append(names, library.FindAllString(said, -1)...)
+			names = append(names, library().FindAllString(said, -1)...)
 		}
 	}
 	return names
 }
 
-var library = regexp.MustCompile(`\blib[\w.+-]+\.so\b`)
+var library = lazy.Regexp(`\blib[\w.+-]+\.so\b`)

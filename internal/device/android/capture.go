@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"regexp"
 	"slices"
 	"time"
 
 	"midwatch/internal/device"
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/lazy"
 )
 
 // A method is one way of getting a picture. Which is quickest depends on the
@@ -145,7 +145,7 @@ func (d *Device) shoot(ctx context.Context, method, display string, frame *image
 }
 
 // The ids take 64 bits. Virtual displays are listed in other words.
-var physicalDisplay = regexp.MustCompile(`(?m)^Display (\d+) \(HWC display`)
+var physicalDisplay = lazy.Regexp(`(?m)^Display (\d+) \(HWC display`)
 
 // survey learns how the phone shows the game: on which panel, and which way up.
 func (d *Device) survey(ctx context.Context) error {
@@ -154,7 +154,7 @@ func (d *Device) survey(ctx context.Context) error {
 	if s.natural = parseSize(said); err == nil {
 		said, err = d.link.try(ctx, "dumpsys", "SurfaceFlinger", "--display-id")
 	}
-	if panels := physicalDisplay.FindAllStringSubmatch(said, -1); len(panels) > 1 {
+	if panels := physicalDisplay().FindAllStringSubmatch(said, -1); len(panels) > 1 {
 		d.choosePanel(ctx, panels)
 	}
 	var v view

@@ -1,10 +1,11 @@
 package android
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"midwatch/internal/lazy"
 )
 
 // An entry is one line of logcat.
@@ -18,11 +19,11 @@ type entry struct {
 }
 
 // A tag may hold spaces and colons, and is padded.
-var threadtime = regexp.MustCompile(`^ *(\d+\.\d+|\d\d-\d\d \d\d:\d\d:\d\d\.\d+) +(\d+) +\d+ ([VDIWEFA]) (.*?) *:(?: |$)`)
+var threadtime = lazy.Regexp(`^ *(\d+\.\d+|\d\d-\d\d \d\d:\d\d:\d\d\.\d+) +(\d+) +\d+ ([VDIWEFA]) (.*?) *:(?: |$)`)
 
 func parseEntry(line string) (e entry, ok bool) {
 	line = strings.TrimRight(line, "\r\n")
-	m := threadtime.FindStringSubmatch(line[:min(len(line), 256)])
+	m := threadtime().FindStringSubmatch(line[:min(len(line), 256)])
 	if m == nil {
 		return e, false
 	}

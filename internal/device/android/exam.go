@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/lazy"
 	"midwatch/internal/pause"
 )
 
@@ -60,15 +60,15 @@ type keyguard struct {
 }
 
 var (
-	keyguardShowing = regexp.MustCompile(`(?m)^\s*showing=(\w+)`)
-	keyguardSecure  = regexp.MustCompile(`(?m)^\s*secure=(\w+)`)
+	keyguardShowing = lazy.Regexp(`(?m)^\s*showing=(\w+)`)
+	keyguardSecure  = lazy.Regexp(`(?m)^\s*secure=(\w+)`)
 )
 
 // parseKeyguard reads `dumpsys window policy`, and reports whether it tells.
 func parseKeyguard(dump string) (k keyguard, told bool) {
 	_, dump, _ = strings.Cut(dump, "KeyguardServiceDelegate")
-	showing := group(keyguardShowing, dump)
-	return keyguard{showing == "true", group(keyguardSecure, dump) == "true"}, showing != ""
+	showing := group(keyguardShowing(), dump)
+	return keyguard{showing == "true", group(keyguardSecure(), dump) == "true"}, showing != ""
 }
 
 // unlocking is how long a lock screen is given to slide away.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/lazy"
 )
 
 // A notice is a line by which Android tells of a process.
@@ -31,7 +32,7 @@ const (
 	finished // an activity has
 )
 
-var activityEvent = regexp.MustCompile(`^\[\d+,\d+,\d+,(?P<name>[\w.]+)/`)
+var activityEvent = lazy.Regexp(`^\[\d+,\d+,\d+,(?P<name>[\w.]+)/`)
 
 var notices = []notice{
 	{"am_proc_start", regexp.MustCompile(`^\[\d+,(?P<pid>\d+),\d+,(?P<name>[^,]+),(?P<more>[^,]*)`), started},
@@ -45,8 +46,8 @@ var notices = []notice{
 	{"ActivityManager", regexp.MustCompile(`^ANR in (?P<name>\S+)`), notResponding},
 	{"lowmemorykiller", regexp.MustCompile(`^Kill(?:ing)? '(?P<name>[^']+)' \((?P<pid>\d+)\)`), lowMemory},
 	{"ActivityManager", regexp.MustCompile(`^Killing (?P<pid>\d+):.*: stop \S+ due to (?P<more>installPackage)`), upset},
-	{"wm_finish_activity", activityEvent, finished},
-	{"am_finish_activity", activityEvent, finished},
+	{"wm_finish_activity", activityEvent(), finished},
+	{"am_finish_activity", activityEvent(), finished},
 	{"Zygote", regexp.MustCompile(`^Process (?P<pid>\d+) exited due to signal \(?(?P<more>\d+)`), signalled},
 	{"Zygote", regexp.MustCompile(`^Process (?P<pid>\d+) exited cleanly \((?P<more>\d+)\)`), exited},
 	{"am_proc_died", regexp.MustCompile(`^\[\d+,(?P<pid>\d+),(?P<name>[^,\]]+)`), died},
@@ -123,20 +124,20 @@ func signalName(number string) string {
 }
 
 var (
-	exitPid    = regexp.MustCompile(`\bpid=(\d+)`)
-	exitReason = regexp.MustCompile(`\breason=(\d+)(?: \((.*?)\))?`)
-	exitStatus = regexp.MustCompile(`\bstatus=(\d+)`)
+	exitPid    = lazy.Regexp(`\bpid=(\d+)`)
+	exitReason = lazy.Regexp(`\breason=(\d+)(?: \((.*?)\))?`)
+	exitStatus = lazy.Regexp(`\bstatus=(\d+)`)
 )
 
 // parseExitInfo finds a process in `dumpsys activity exit-info`, whose latest
 // record may be another process of the package.
 func parseExitInfo(dump string, pid int) (news, bool) {
 	for record := range strings.SplitSeq(dump, "ApplicationExitInfo #") {
-		reason := exitReason.FindStringSubmatch(record)
-		if reason == nil || group(exitPid, record) != strconv.Itoa(pid) {
+		reason := exitReason().FindStringSubmatch(record)
+		if reason == nil || group(exitPid(), record) != strconv.Itoa(pid) {
 			continue
 		}
-		switch status := group(exitStatus, record); reason[1] {
+		switch status := group(exitStatus(), record); reason[1] {
 		case "1":
 			return news{kind: exited, more: status}, true
 		case "2":

@@ -1,12 +1,12 @@
 package android
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/lazy"
 )
 
 // mostHeld bounds the lines that wait for the game's process to be known.
@@ -53,8 +53,8 @@ func (g *game) adopt(pid int) {
 
 var (
 	// Up to Android 11, the log leaves out an app's lines and says so.
-	chatty      = regexp.MustCompile(`\b(identical|expire) (\d+) line`)
-	unitySignal = regexp.MustCompile(`\bsignal \d+ \((SIG\w+)\)`)
+	chatty      = lazy.Regexp(`\b(identical|expire) (\d+) line`)
+	unitySignal = lazy.Regexp(`\bsignal \d+ \((SIG\w+)\)`)
 )
 
 func (g *game) hear(e entry) {
@@ -128,7 +128,7 @@ func (g *game) stir() {
 // explain takes the exception from the line that follows word of a Java crash.
 func (g *game) explain(e entry) {
 	if f := g.fate; f != nil && f.kind == javaCrash && e.tag == "AndroidRuntime" {
-		if signal := group(unitySignal, e.text); signal != "" { // which Unity throws as a java.lang.Error
+		if signal := group(unitySignal(), e.text); signal != "" { // which Unity throws as a java.lang.Error
 			g.fate = &news{kind: nativeCrash, more: signal}
 		} else if strings.Contains(e.text, "DeadSystem") {
 			g.fate = &news{kind: upset, more: "Android itself restarted"}
@@ -140,7 +140,7 @@ func (g *game) explain(e entry) {
 
 // fillIn makes up for lines that the log has left out.
 func (g *game) fillIn(e entry) {
-	m := chatty.FindStringSubmatch(e.text)
+	m := chatty().FindStringSubmatch(e.text)
 	if m == nil {
 		return
 	}

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/lazy"
 )
 
 const (
@@ -95,7 +95,7 @@ func textPieces(text string) []string {
 }
 
 // complaint finds where `input` says that it failed, often with status 0.
-var complaint = regexp.MustCompile(`(?m)^.*(?:Exception|Error|INJECT_EVENTS).*$`)
+var complaint = lazy.Regexp(`(?m)^.*(?:Exception|Error|INJECT_EVENTS).*$`)
 
 func (d *Device) input(ctx context.Context, words ...string) error {
 	said, err := d.link.run(ctx, append([]string{"input"}, words...)...)
@@ -104,8 +104,8 @@ func (d *Device) input(ctx context.Context, words ...string) error {
 	case strings.Contains(said, "INJECT_EVENTS") || strings.Contains(said, "SecurityException"):
 		return fmt.Errorf(`%w: the phone lets adb give no input (INJECT_EVENTS); turn on "USB debugging (Security settings)" `+
 			`or "Disable permission monitoring" in its developer options, and restart it`, device.ErrRefused)
-	case complaint.MatchString(said):
-		return fmt.Errorf("%w: `input %s` said %.200q", device.ErrRefused, words[0], complaint.FindString(said))
+	case complaint().MatchString(said):
+		return fmt.Errorf("%w: `input %s` said %.200q", device.ErrRefused, words[0], complaint().FindString(said))
 	case failed:
 		return fmt.Errorf("%w; the input may have been given in part", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"midwatch/internal/device/android/adb"
+	"midwatch/internal/lazy"
 )
 
 const stagedAPK = "/data/local/tmp/midwatch.apk"
@@ -54,9 +55,9 @@ func installRemedy(said string) string {
 }
 
 var (
-	versionName = regexp.MustCompile(`(?m)^\s*versionName=(.*?)\s*$`)
-	versionCode = regexp.MustCompile(`\bversionCode=(\d+)`)
-	activity    = regexp.MustCompile(`(?m)^\s*([\w.]+/[\w.$]+)\s*$`)
+	versionName = lazy.Regexp(`(?m)^\s*versionName=(.*?)\s*$`)
+	versionCode = lazy.Regexp(`\bversionCode=(\d+)`)
+	activity    = lazy.Regexp(`(?m)^\s*([\w.]+/[\w.$]+)\s*$`)
 )
 
 // Build implements [device.Installer]: the version's name, or else its code.
@@ -65,10 +66,10 @@ func (d *Device) Build(ctx context.Context) (string, error) {
 		return "", err
 	}
 	dump, err := d.link.try(ctx, "dumpsys", "package", d.config.Package)
-	if name := group(versionName, dump); name != "" && name != "null" {
+	if name := group(versionName(), dump); name != "" && name != "null" {
 		return name, err
 	}
-	return group(versionCode, dump), err
+	return group(versionCode(), dump), err
 }
 
 // resolve works out what a launch starts.
@@ -78,7 +79,7 @@ func (d *Device) resolve(ctx context.Context) error {
 		return nil
 	}
 	said, err := d.link.try(ctx, "cmd", "package", "resolve-activity", "--brief", "-c", "android.intent.category.LAUNCHER", pkg)
-	component := group(activity, said)
+	component := group(activity(), said)
 	if err == nil && !strings.HasPrefix(component, pkg+"/") {
 		component = ""
 		if said, err = d.link.try(ctx, "pm", "path", pkg); err == nil && said == "" {

@@ -39,7 +39,7 @@ func (d *Device) Launch(ctx context.Context, how device.Launch) (<-chan event.Ex
 		command = append(command, "--es", name, value)
 	}
 	said, err := d.link.run(ctx, append(command, "-n", d.component)...)
-	if complaint.MatchString(strings.ReplaceAll(said, d.component, "")) {
+	if complaint().MatchString(strings.ReplaceAll(said, d.component, "")) {
 		err = fmt.Errorf("`am start` said %.300q: check `package` and `activity`", strings.TrimSpace(said))
 	}
 	if err == nil {

@@ -3,9 +3,10 @@ package android
 import (
 	"context"
 	"image"
-	"regexp"
 	"strings"
 	"time"
+
+	"midwatch/internal/lazy"
 )
 
 // An inset is the game's window as it was last read, and on which screen.
@@ -39,20 +40,20 @@ func (d *Device) Viewport(ctx context.Context) (image.Rectangle, error) {
 }
 
 var (
-	windowHeading = regexp.MustCompile(`(?m)^ *Window #\d+ Window\{\w+ (?:u\d+ )?`)
+	windowHeading = lazy.Regexp(`(?m)^ *Window #\d+ Window\{\w+ (?:u\d+ )?`)
 	// It is mFrame up to Android 11.
-	windowFrame = regexp.MustCompile(`(?m)(?:\bmFrame|^ *Frames:.* frame)=\[(-?\d{1,5}),(-?\d{1,5})\]\[(-?\d{1,5}),(-?\d{1,5})\]`)
+	windowFrame = lazy.Regexp(`(?m)(?:\bmFrame|^ *Frames:.* frame)=\[(-?\d{1,5}),(-?\d{1,5})\]\[(-?\d{1,5}),(-?\d{1,5})\]`)
 	// An activity's own window, and not a dialog or a view laid over it.
-	baseWindow = regexp.MustCompile(`\bty=(?:BASE_APPLICATION|1)\b`)
+	baseWindow = lazy.Regexp(`\bty=(?:BASE_APPLICATION|1)\b`)
 )
 
 // parseFrame finds the package's topmost activity in `dumpsys window windows`.
 func parseFrame(dump, pkg string) image.Rectangle {
-	for _, window := range windowHeading.Split(dump, -1)[1:] {
-		if !strings.HasPrefix(window, pkg+"/") || !baseWindow.MatchString(window) || strings.Contains(window, "mHasSurface=false") {
+	for _, window := range windowHeading().Split(dump, -1)[1:] {
+		if !strings.HasPrefix(window, pkg+"/") || !baseWindow().MatchString(window) || strings.Contains(window, "mHasSurface=false") {
 			continue
 		}
-		if m := windowFrame.FindStringSubmatch(window); m != nil {
+		if m := windowFrame().FindStringSubmatch(window); m != nil {
 			return image.Rectangle{Min: pointOf(m), Max: pointOf(m[2:])}
 		}
 	}

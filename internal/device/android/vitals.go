@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"midwatch/internal/device"
 	"midwatch/internal/event"
+	"midwatch/internal/lazy"
 )
 
 const (
@@ -59,11 +59,11 @@ func (d *Device) reading(ctx context.Context, words ...string) (string, error) {
 	return said, dumpFailure(said)
 }
 
-var dumpTrouble = regexp.MustCompile(`SERVICE '[^'\n]*' DUMP TIMEOUT|Can't find service: \S+|Permission Denial`)
+var dumpTrouble = lazy.Regexp(`SERVICE '[^'\n]*' DUMP TIMEOUT|Can't find service: \S+|Permission Denial`)
 
 // dumpFailure finds what dumpsys says of a failure, with status 0 and maybe after part of a dump.
 func dumpFailure(said string) error {
-	if trouble := dumpTrouble.FindString(said); trouble != "" {
+	if trouble := dumpTrouble().FindString(said); trouble != "" {
 		return fmt.Errorf("dumpsys said %q", trouble)
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/lazy"
 )
 
 // FramePace implements [device.FrameTimer]. The compositor remembers 127
@@ -47,7 +48,7 @@ func framesAfter(shown []device.FrameMark, after device.FrameMark) (times []time
 }
 
 // wrappedLayer is how Android 15 lists a layer.
-var wrappedLayer = regexp.MustCompile(`^RequestedLayerState\{(.*?)(?: (?:parentId|relativeParentId|mirrorId|handleAlive|z|layerStack)=.*)?\}$`)
+var wrappedLayer = lazy.Regexp(`^RequestedLayerState\{(.*?)(?: (?:parentId|relativeParentId|mirrorId|handleAlive|z|layerStack)=.*)?\}$`)
 
 // parseLayers returns the layers in `--list` that may hold the game's frames,
 // likeliest first: an engine draws on a SurfaceView, and else on its window.
@@ -55,7 +56,7 @@ func parseLayers(list, pkg string) []string {
 	ours := regexp.MustCompile(`^(?:[0-9a-f]+ )?(SurfaceView(?:\[| - ))?` + regexp.QuoteMeta(pkg) + `/`)
 	var buffers, views, windows []string
 	for _, name := range slices.Backward(strings.Split(list, "\n")) {
-		name = wrappedLayer.ReplaceAllString(strings.TrimSpace(name), "$1")
+		name = wrappedLayer().ReplaceAllString(strings.TrimSpace(name), "$1")
 		switch m := ours.FindStringSubmatch(name); {
 		case m == nil:
 		case m[1] == "":

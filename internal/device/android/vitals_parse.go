@@ -2,11 +2,11 @@ package android
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"midwatch/internal/event"
+	"midwatch/internal/lazy"
 )
 
 // parseBattery reads `dumpsys battery`. Vendors put blocks of their own on both
@@ -53,7 +53,7 @@ func parseBattery(dump string, v *event.Vitals) error {
 	return nil
 }
 
-var batterySensor = regexp.MustCompile(`mValue=(-?\d+\.\d+), mType=2,`)
+var batterySensor = lazy.Regexp(`mValue=(-?\d+\.\d+), mType=2,`)
 
 // parseThermal reads `dumpsys thermalservice`, and takes the battery's
 // temperature from it if there is none yet.
@@ -70,7 +70,7 @@ func parseThermal(dump string, v *event.Vitals) error {
 	}
 	v.Thermal = new(event.Thermal(status))
 	_, current, _ := strings.Cut(dump, "Current temperatures from HAL:") // the cached ones before them can be far out
-	if m := batterySensor.FindStringSubmatch(current); m != nil && v.Celsius == nil {
+	if m := batterySensor().FindStringSubmatch(current); m != nil && v.Celsius == nil {
 		if degrees, _ := strconv.ParseFloat(m[1], 64); degrees != 0 && -40 < degrees && degrees < 100 {
 			v.Celsius = &degrees
 		}
@@ -78,12 +78,12 @@ func parseThermal(dump string, v *event.Vitals) error {
 	return nil
 }
 
-var totalRow = regexp.MustCompile(`(?m)^ *TOTAL +(\d{1,12}) `)
+var totalRow = lazy.Regexp(`(?m)^ *TOTAL +(\d{1,12}) `)
 
 // parseMemory reads `dumpsys meminfo`: the proportional set size, of each process that it lists.
 func parseMemory(dump string, v *event.Vitals) error {
 	var kB int64
-	for _, row := range totalRow.FindAllStringSubmatch(dump, -1) {
+	for _, row := range totalRow().FindAllStringSubmatch(dump, -1) {
 		n, _ := strconv.ParseInt(row[1], 10, 64)
 		kB += n
 	}
@@ -99,11 +99,11 @@ func parseMemory(dump string, v *event.Vitals) error {
 }
 
 // spaceRow goes by the columns from the right, since a long name can have a line to itself.
-var spaceRow = regexp.MustCompile(`(?s)(?:1K|1024)-blocks.*?\s(\d{1,15}) +\d+% +/`)
+var spaceRow = lazy.Regexp(`(?s)(?:1K|1024)-blocks.*?\s(\d{1,15}) +\d+% +/`)
 
 // parseStorage reads `df -k` of one path.
 func parseStorage(table string, v *event.Vitals) error {
-	row := spaceRow.FindStringSubmatch(table)
+	row := spaceRow().FindStringSubmatch(table)
 	if row == nil {
 		return errors.New("`df` gave no figure")
 	}

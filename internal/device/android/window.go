@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/lazy"
 	"midwatch/internal/pause"
 )
 
@@ -24,14 +24,14 @@ type view struct {
 }
 
 var (
-	focusedWindow = regexp.MustCompile(`mCurrentFocus=(?:null|Window\{\w+ (?:u\d+ )?(.*?)\}+\s*(?m:$))`)
-	focusedApp    = regexp.MustCompile(`mFocusedApp=.*?\bu\d+ ([\w.]+/[\w.$]+)`)
-	resumedApp    = regexp.MustCompile(`(?:Resumed|mFocused)Activity[:=].*?\bu\d+ ([\w.]+/[\w.$]+)`)
-	currentSize   = regexp.MustCompile(`\bcur=(\d{1,5})x(\d{1,5})\b`)
-	rotation      = regexp.MustCompile(`\bm(?:Current)?Rotation=(?:ROTATION_)?(\d+)`)
-	sizeLine      = regexp.MustCompile(`(?:Physical|Override) size: (\d{1,5})x(\d{1,5})\b`)
+	focusedWindow = lazy.Regexp(`mCurrentFocus=(?:null|Window\{\w+ (?:u\d+ )?(.*?)\}+\s*(?m:$))`)
+	focusedApp    = lazy.Regexp(`mFocusedApp=.*?\bu\d+ ([\w.]+/[\w.$]+)`)
+	resumedApp    = lazy.Regexp(`(?:Resumed|mFocused)Activity[:=].*?\bu\d+ ([\w.]+/[\w.$]+)`)
+	currentSize   = lazy.Regexp(`\bcur=(\d{1,5})x(\d{1,5})\b`)
+	rotation      = lazy.Regexp(`\bm(?:Current)?Rotation=(?:ROTATION_)?(\d+)`)
+	sizeLine      = lazy.Regexp(`(?:Physical|Override) size: (\d{1,5})x(\d{1,5})\b`)
 	// errorDialog is the system's word that an app has crashed or hangs.
-	errorDialog = regexp.MustCompile(`^Application (?:Not Responding|Error): ([\w.]+)`)
+	errorDialog = lazy.Regexp(`^Application (?:Not Responding|Error): ([\w.]+)`)
 )
 
 // parseView reads a dump of the window or activity manager, and reports whether
@@ -45,18 +45,18 @@ func parseView(dump string) (v view, told bool) {
 		if !strings.Contains(line, "Focus") && !strings.Contains(line, "Resumed") {
 			continue // the dump is long, and this runs ahead of every input
 		}
-		if m := focusedWindow.FindStringSubmatch(line); m != nil {
+		if m := focusedWindow().FindStringSubmatch(line); m != nil {
 			if told = true; m[1] != "" {
 				v.focus = append(v.focus, m[1])
 			}
-		} else if app := group(focusedApp, line); app != "" {
+		} else if app := group(focusedApp(), line); app != "" {
 			v.apps = append(v.apps, app)
-		} else if app := group(resumedApp, line); app != "" {
+		} else if app := group(resumedApp(), line); app != "" {
 			v.focus, told = append(v.focus, app), true
 		}
 	}
-	v.size = pointOf(currentSize.FindStringSubmatch(from(dump[first:], " cur=")))
-	if v.rotation, _ = strconv.Atoi(group(rotation, from(dump[first:], " mRotation=", " mCurrentRotation="))); v.rotation >= 90 {
+	v.size = pointOf(currentSize().FindStringSubmatch(from(dump[first:], " cur=")))
+	if v.rotation, _ = strconv.Atoi(group(rotation(), from(dump[first:], " mRotation=", " mCurrentRotation="))); v.rotation >= 90 {
 		v.rotation /= 90
 	}
 	return v, told
@@ -83,7 +83,7 @@ func pointOf(match []string) (p image.Point) {
 
 // parseSize reads `wm size`: the override if there is one, and never turned.
 func parseSize(said string) (size image.Point) {
-	for _, m := range sizeLine.FindAllStringSubmatch(said, -1) {
+	for _, m := range sizeLine().FindAllStringSubmatch(said, -1) {
 		size = pointOf(m)
 	}
 	return size
@@ -91,7 +91,7 @@ func parseSize(said string) (size image.Point) {
 
 // cover names what is in front of the package's game, or returns "".
 func (v view) cover(pkg string) string {
-	if i := slices.IndexFunc(v.focus, errorDialog.MatchString); i >= 0 {
+	if i := slices.IndexFunc(v.focus, errorDialog().MatchString); i >= 0 {
 		return v.focus[i]
 	}
 	ours := func(title string) bool { return title == pkg || strings.HasPrefix(title, pkg+"/") }
@@ -148,9 +148,9 @@ func (d *Device) front(ctx context.Context) (view, error) {
 		return v, err
 	}
 	switch cover := v.cover(d.config.Package); {
-	case group(errorDialog, cover) == d.config.Package && strings.Contains(cover, "Error"):
+	case group(errorDialog(), cover) == d.config.Package && strings.Contains(cover, "Error"):
 		d.log.locked(func() { d.game.seal(news{kind: died, more: "the phone says that it has crashed"}) })
-	case group(errorDialog, cover) == d.config.Package:
+	case group(errorDialog(), cover) == d.config.Package:
 		d.log.locked(func() { d.game.seal(news{kind: notResponding}) })
 	case !d.alive(ctx) || d.hasLeft(ctx):
 		d.log.locked(d.game.doubt)
@@ -189,7 +189,7 @@ func (d *Device) uncover(ctx context.Context, look func(context.Context) (view, 
 			return err
 		}
 		command := []string{"am", "start", "-n", d.component}
-		if failed := group(errorDialog, v.cover(pkg)); attempt == 0 {
+		if failed := group(errorDialog(), v.cover(pkg)); attempt == 0 {
 			command = []string{"am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS"}
 		} else if attempt == 1 && failed != "" && failed != pkg {
 			command = []string{"am", "force-stop", failed} // as the dialog's own button would

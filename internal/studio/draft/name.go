@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"midwatch/internal/lazy"
 	"midwatch/internal/prose"
 	"midwatch/internal/suite"
 )
@@ -19,11 +19,11 @@ import (
 const longestName = 48
 
 var (
-	notInName = regexp.MustCompile(`[^\pL\pM\pN_]+`)
-	hump      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	nameWord  = regexp.MustCompile(`\pL{3,}`)
+	notInName = lazy.Regexp(`[^\pL\pM\pN_]+`)
+	hump      = lazy.Regexp(`(\p{Ll})(\p{Lu})`)
+	nameWord  = lazy.Regexp(`\pL{3,}`)
 	// patternSyntax is an escape or a class, whose letters are no words.
-	patternSyntax = regexp.MustCompile(`\\.|\[[^\]]*\]`)
+	patternSyntax = lazy.Regexp(`\\.|\[[^\]]*\]`)
 )
 
 // TargetName makes a name of a hint, such as a label, that neither the suite nor d uses.
@@ -70,17 +70,17 @@ func caseID(s *suite.Suite, d *Draft, title string) string {
 // Gist is the last few words of the anchor's first clause, to name something by.
 // What follows a comma tends to be detail, as in "sold, gold is 12".
 func (a Anchor) Gist() string {
-	plain := hump.ReplaceAllString(patternSyntax.ReplaceAllString(a.Value, " "), "$1 $2")
-	if clause, _, _ := strings.Cut(plain, ", "); nameWord.MatchString(clause) {
+	plain := hump().ReplaceAllString(patternSyntax().ReplaceAllString(a.Value, " "), "$1 $2")
+	if clause, _, _ := strings.Cut(plain, ", "); nameWord().MatchString(clause) {
 		plain = clause
 	}
-	words := slices.CompactFunc(nameWord.FindAllString(plain, -1), strings.EqualFold)
+	words := slices.CompactFunc(nameWord().FindAllString(plain, -1), strings.EqualFold)
 	return strings.Join(words[max(0, len(words)-3):], " ")
 }
 
 // slug makes of any text a name that is fit for a file on every system.
 func slug(s *suite.Suite, text, otherwise string) string {
-	name := []rune(strings.Trim(notInName.ReplaceAllString(norm.NFC.String(s.Secrets.Mask(text)), "-"), "-"))
+	name := []rune(strings.Trim(notInName().ReplaceAllString(norm.NFC.String(s.Secrets.Mask(text)), "-"), "-"))
 	text = cmp.Or(strings.TrimRight(string(name[:min(len(name), longestName)]), "-"), otherwise)
 	if prose.Reserved(text) {
 		return text + "-" + otherwise

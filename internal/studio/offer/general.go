@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"midwatch/internal/gamelog/tally"
+	"midwatch/internal/lazy"
 )
 
 const (
@@ -22,12 +23,12 @@ const (
 var (
 	// value finds what may differ from run to run: a mask, the folders of an
 	// absolute path, a date in words, and any word that has a digit.
-	value = regexp.MustCompile(`\*{3,}|(?:\b[A-Za-z]:|\B)[/\\](?:[^\s/\\"']+[/\\])+` +
+	value = lazy.Regexp(`\*{3,}|(?:\b[A-Za-z]:|\B)[/\\](?:[^\s/\\"']+[/\\])+` +
 		`|\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\d+ )?)?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +\d+|\b[AP]M\b` +
 		`|\b[[:xdigit:]]{8}(?:-[[:xdigit:]]{4,12}){4}|\b[a-f]{8,}\b|-?\w*\d\w*(?:(?:[-.:/]|, ?| +)-?\d+\b|[-.:]\d\w*)*`)
 
 	// outcome finds a field that says whether a call went well.
-	outcome = regexp.MustCompile(`(?i)\b(?:ok|success|succeeded|result|status|ret|rc|(?:ret|err|error|result|status)?_?code|err|errno|error)"?(?:\s*[=:]\s*"?-?\w+| -?\d+\b)|\b[1-5]\d\d OK\b`)
+	outcome = lazy.Regexp(`(?i)\b(?:ok|success|succeeded|result|status|ret|rc|(?:ret|err|error|result|status)?_?code|err|errno|error)"?(?:\s*[=:]\s*"?-?\w+| -?\d+\b)|\b[1-5]\d\d OK\b`)
 )
 
 // A piece of a line, with the pattern that stands for it.
@@ -44,7 +45,7 @@ func split(text string) []piece {
 			pieces = append(pieces, piece{s, literal(s), true})
 		}
 	}
-	done, values := 0, value.FindAllStringIndex(text, -1)
+	done, values := 0, value().FindAllStringIndex(text, -1)
 	hex := slices.ContainsFunc(values, func(at []int) bool { return isHex(text[at[0]:at[1]]) })
 	for _, at := range values {
 		word := text[at[0]:at[1]]
@@ -111,13 +112,13 @@ func general(word, before string) string {
 // isOutcome reports whether a number is the value of a field such as "code".
 func isOutcome(before, word string) bool {
 	field := before[max(0, len(before)-20):] + word
-	all := outcome.FindAllStringIndex(field, -1)
+	all := outcome().FindAllStringIndex(field, -1)
 	return len(all) > 0 && all[len(all)-1][1] == len(field)
 }
 
 // outcomeIn returns the pattern for the field of a line that says how a call went, if any.
 func outcomeIn(text string) string {
-	if field := outcome.FindString(text); field != "" {
+	if field := outcome().FindString(text); field != "" {
 		return `\b` + part(field)
 	}
 	return ""

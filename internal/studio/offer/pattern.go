@@ -9,6 +9,7 @@ import (
 
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog"
+	"midwatch/internal/lazy"
 )
 
 const (
@@ -17,10 +18,10 @@ const (
 )
 
 var (
-	token     = regexp.MustCompile(`\*{3,}|[\pL\pN_]+(?:[./][\pL\pN_]+)*|\s+|[^\pL\pN_\s*]+|\*`)
-	plainName = regexp.MustCompile(`^\w+$`)
-	arrow     = regexp.MustCompile(`(?:[-=]>|\bto|→)\s*['"\[]?$`)
-	opener    = regexp.MustCompile(`(?i)(?:<-|<=|<<|\b(?:rpc|recv|received|response|reply|state|scene|screen|entered|entering|name|method|cmd|msg)\b(?: (?:is|now|changed|to))*)[\s:='"\[]*$`)
+	token     = lazy.Regexp(`\*{3,}|[\pL\pN_]+(?:[./][\pL\pN_]+)*|\s+|[^\pL\pN_\s*]+|\*`)
+	plainName = lazy.Regexp(`^\w+$`)
+	arrow     = lazy.Regexp(`(?:[-=]>|\bto|→)\s*['"\[]?$`)
+	opener    = lazy.Regexp(`(?i)(?:<-|<=|<<|\b(?:rpc|recv|received|response|reply|state|scene|screen|entered|entering|name|method|cmd|msg)\b(?: (?:is|now|changed|to))*)[\s:='"\[]*$`)
 )
 
 // Pattern proposes a log.rpc or log.state for the picked lines, as they were
@@ -31,11 +32,11 @@ func Pattern(picked, others []string) (*regexp.Regexp, error) {
 	}
 	others = others[max(0, len(others)-mostOthers):]
 	first, _ := clip(picked[0])
-	tokens := token.FindAllString(first, -1)
+	tokens := token().FindAllString(first, -1)
 	var best *regexp.Regexp
 	var bestScore int
 	for i, name := range tokens {
-		if i == 0 || !strings.ContainsFunc(name, unicode.IsLetter) && !plainName.MatchString(name) {
+		if i == 0 || !strings.ContainsFunc(name, unicode.IsLetter) && !plainName().MatchString(name) {
 			continue
 		}
 		re := naming(tokens, i, picked)
@@ -62,7 +63,7 @@ func Pattern(picked, others []string) (*regexp.Regexp, error) {
 // likeness says how much the token at i looks like a name, where it stands.
 func likeness(tokens []string, i int) (score int) {
 	name, before := tokens[i], strings.Join(tokens[:i], "")
-	if opener.MatchString(before) && !opener.MatchString(name) {
+	if opener().MatchString(before) && !opener().MatchString(name) {
 		score += 5
 	}
 	if loosen(tokens[max(0, i-mostContext):i], `\w+`) != nil {
@@ -84,7 +85,7 @@ func naming(tokens []string, i int, picked []string) *regexp.Regexp {
 		return re != nil && nameIn(re, picked[0]) == tokens[i] && !slices.ContainsFunc(picked, func(s string) bool { return nameIn(re, s) == "" })
 	}
 	group := `\w+`
-	if !plainName.MatchString(tokens[i]) {
+	if !plainName().MatchString(tokens[i]) {
 		group = `[\pL\pN_./]+`
 	}
 	start := max(0, i-mostContext)
@@ -108,7 +109,7 @@ func naming(tokens []string, i int, picked []string) *regexp.Regexp {
 // loosen returns the pattern for "state A -> B" that takes any A, or nil if the context has another form.
 func loosen(context []string, group string) *regexp.Regexp {
 	n := len(context)
-	if n < 6 || !arrow.MatchString(strings.Join(context, "")) || !strings.ContainsFunc(context[n-4], unicode.IsLetter) {
+	if n < 6 || !arrow().MatchString(strings.Join(context, "")) || !strings.ContainsFunc(context[n-4], unicode.IsLetter) {
 		return nil
 	}
 	before, telling := contextOf(context[:n-4])

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
-	"regexp"
 	"slices"
 	"strings"
 
 	"midwatch/internal/event"
 	"midwatch/internal/gamelog/tally"
+	"midwatch/internal/lazy"
 )
 
 // A worth says how well a line proves that an input did its work. More is better.
@@ -30,14 +30,14 @@ const (
 
 // Where the suite has no patterns, a line's words tell what it is.
 var (
-	echoWords    = regexp.MustCompile(`(?i)\b(?:on_?)?(?:mouse|pointer|touch|cursor|hover|click|tap(?:ped)?\b|key ?(?:down|up|press|code)|input ?event|motionevent)`)
-	replyWords   = regexp.MustCompile(`(?i)(?:^|\s)(?:<-+|<=+|<<+)\s|(?:\b|_)(?:recv|received?|response|resp|rsp|reply|ack|s2c)(?:\b|_)|[a-z](?-i:Response|Resp|Rsp|Reply|Ack)\b|收到|受信`)
-	stateWords   = regexp.MustCompile(`(?i)\b(?:state|scene|screen|enter(?:ed|ing)?|opened|switched|transition|loadmap)\b|进入`)
-	requestWords = regexp.MustCompile(`(?i)(?:^|[:\]] )(?:-+>|=+>|>>+)\s|\b(?:send(?:ing)?|sent|request(?:ing)?|req|c2s)\b|发送|送信`)
-	pulseWords   = regexp.MustCompile(`(?i)heart_?beat|keep[-_ ]?alive|心跳`) // idle, before it has come twice
-	timerWords   = regexp.MustCompile(`(?i)auto[-_ ]?sav|periodic|garbage collect`)
-	detailWords  = regexp.MustCompile(`(?i)\b(?:debug|trace|verbose)\b|[{}] *(?:begin|end)\b`)
-	refusalWords = regexp.MustCompile(`(?i)\b(?:ok|success)"?\s*[=:]\s*false|\b(?:failed|failure|denied|refused|rejected|cannot|could not|unable to|timed out)\b`)
+	echoWords    = lazy.Regexp(`(?i)\b(?:on_?)?(?:mouse|pointer|touch|cursor|hover|click|tap(?:ped)?\b|key ?(?:down|up|press|code)|input ?event|motionevent)`)
+	replyWords   = lazy.Regexp(`(?i)(?:^|\s)(?:<-+|<=+|<<+)\s|(?:\b|_)(?:recv|received?|response|resp|rsp|reply|ack|s2c)(?:\b|_)|[a-z](?-i:Response|Resp|Rsp|Reply|Ack)\b|收到|受信`)
+	stateWords   = lazy.Regexp(`(?i)\b(?:state|scene|screen|enter(?:ed|ing)?|opened|switched|transition|loadmap)\b|进入`)
+	requestWords = lazy.Regexp(`(?i)(?:^|[:\]] )(?:-+>|=+>|>>+)\s|\b(?:send(?:ing)?|sent|request(?:ing)?|req|c2s)\b|发送|送信`)
+	pulseWords   = lazy.Regexp(`(?i)heart_?beat|keep[-_ ]?alive|心跳`) // idle, before it has come twice
+	timerWords   = lazy.Regexp(`(?i)auto[-_ ]?sav|periodic|garbage collect`)
+	detailWords  = lazy.Regexp(`(?i)\b(?:debug|trace|verbose)\b|[{}] *(?:begin|end)\b`)
+	refusalWords = lazy.Regexp(`(?i)\b(?:ok|success)"?\s*[=:]\s*false|\b(?:failed|failure|denied|refused|rejected|cannot|could not|unable to|timed out)\b`)
 )
 
 // A candidate is a line that may be offered.
@@ -70,7 +70,7 @@ func rank(w *window, idle []*kind) []candidate {
 			c.note = "The game writes a line much like this one when it is left alone."
 		case w.launch:
 			c.doubted = false
-		case c.worth < namedState && timerWords.MatchString(e.Shown):
+		case c.worth < namedState && timerWords().MatchString(e.Shown):
 			c.note = "Games write such a line on a timer. Make sure that the input caused it."
 		case c.worth == echoed:
 			c.note = "The game may write this line for any input, even one that does nothing."
@@ -101,28 +101,28 @@ func rank(w *window, idle []*kind) []candidate {
 // weigh reads the line's words once, since offers are asked for often.
 func (e *entry) weigh() worth {
 	if e.worth == unweighed {
-		e.worth, e.refusal = worthOf(e.Line), refusalWords.MatchString(e.Shown)
+		e.worth, e.refusal = worthOf(e.Line), refusalWords().MatchString(e.Shown)
 	}
 	return e.worth
 }
 
 func worthOf(line event.Line) worth {
 	switch text := line.Shown; {
-	case troubled(line) || tally.IsFrame(line.Text) || pulseWords.MatchString(text):
+	case troubled(line) || tally.IsFrame(line.Text) || pulseWords().MatchString(text):
 		return unfit
 	case line.RPC != "":
 		return namedRPC
 	case line.State != "":
 		return namedState
-	case replyWords.MatchString(text) && !echoWords.MatchString(text):
+	case replyWords().MatchString(text) && !echoWords().MatchString(text):
 		return replyLike
-	case echoWords.MatchString(text):
+	case echoWords().MatchString(text):
 		return echoed
-	case requestWords.MatchString(text):
+	case requestWords().MatchString(text):
 		return request
-	case stateWords.MatchString(text):
+	case stateWords().MatchString(text):
 		return stateLike
-	case detailWords.MatchString(text):
+	case detailWords().MatchString(text):
 		return detail
 	}
 	return plain

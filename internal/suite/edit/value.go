@@ -1,12 +1,12 @@
 package edit
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"midwatch/internal/lazy"
 	"midwatch/internal/suite"
 )
 
@@ -85,9 +85,9 @@ func resolve(n *yaml.Node) *yaml.Node {
 }
 
 var (
-	plain   = regexp.MustCompile(`^(?:\pL|\./)(?:[\pL\pM\pN _./()-]*[\pL\pM\pN_./()-])?$`)
-	bare    = regexp.MustCompile(`^(?:true|-?\d[\w.]*|\$\{\w+\})$`)
-	keyword = regexp.MustCompile(`^(?i:null|true|false|yes|no|on|off|y|n)$`)
+	plain   = lazy.Regexp(`^(?:\pL|\./)(?:[\pL\pM\pN _./()-]*[\pL\pM\pN_./()-])?$`)
+	bare    = lazy.Regexp(`^(?:true|-?\d[\w.]*|\$\{\w+\})$`)
+	keyword = lazy.Regexp(`^(?i:null|true|false|yes|no|on|off|y|n)$`)
 )
 
 // flow writes a value on one line, in a form that is right inside brackets too.
@@ -105,10 +105,10 @@ func flow(n *yaml.Node) string {
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	default:
-		if plain.MatchString(n.Value) && !keyword.MatchString(n.Value) {
+		if plain().MatchString(n.Value) && !keyword().MatchString(n.Value) {
 			return n.Value
 		}
-		if n.Tag == sourceTag && bare.MatchString(n.Value) {
+		if n.Tag == sourceTag && bare().MatchString(n.Value) {
 			return n.Value
 		}
 		if n.Tag == sourceTag && !strings.ContainsFunc(n.Value, func(r rune) bool { return !strconv.IsPrint(r) }) {
