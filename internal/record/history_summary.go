@@ -27,13 +27,6 @@ func (j *Journal) ConcludeLanes(ctx context.Context, outcomes map[string]event.O
 	})
 }
 
-// keep runs a statement that may change nothing: only regression runs have summaries.
-func (w *writer) keep(statement string, args ...any) {
-	if w.err == nil {
-		_, w.err = w.tx.ExecContext(w.ctx, statement, args...)
-	}
-}
-
 // summarise keeps up what history needs of a run, after each of its events.
 func (j *Journal) summarise(w *writer, e event.Event) {
 	switch e := e.(type) {

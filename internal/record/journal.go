@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 
 	"github.com/gofrs/flock"
@@ -58,15 +57,17 @@ func (j *Journal) transact(ctx context.Context, write func(*writer)) (err error)
 	if err != nil {
 		return err
 	}
-	defer func(run int64) {
-		if err != nil && j.run != run {
-			j.run = run // its row is gone, and another run may get the number
+	w := writer{ctx: ctx, tx: tx, prepared: map[string]*sql.Stmt{}, started: map[*Journal]int64{}}
+	defer func() {
+		if err != nil {
+			for started, run := range w.started {
+				started.run = run // its row is gone, and another run may get the number
+			}
 		}
-	}(j.run)
-	w := writer{ctx: ctx, tx: tx}
+	}()
 	if write(&w); w.err != nil {
 		_ = tx.Rollback() // SQLite has often done so already
-		return w.err
+		return cmp.Or(ctx.Err(), w.err)
 	}
 	return tx.Commit()
 }
@@ -76,6 +77,9 @@ func (j *Journal) write(w *writer, e event.Event) {
 	case event.RunStarted:
 		if j.parent != "" {
 			e.ID = j.ID
+		}
+		if _, again := w.started[j]; !again {
+			w.started[j] = j.run
 		}
 		j.run = w.exec(`INSERT INTO runs (id, started, mode, suite, suite_hash, build, platform, device, plan_cycles, plan_until, gate_passes,
 				gate_battery_floor, gate_battery_asked, gate_fail_rate, device_name, plan_sharing)
@@ -154,35 +158,4 @@ func (j *Journal) writeResult(w *writer, cycle int, r event.Result) {
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 			row, i, s.Verb, s.Place, micros(s.Time.Product), micros(s.Time.Waits), micros(s.Time.Harness), micros(s.Time.Recovery))
 	}
-}
-
-// A writer runs the statements of one transaction, up to the first error.
-type writer struct {
-	ctx context.Context
-	tx  *sql.Tx
-	err error
-}
-
-// scan reads the one value that a query gives.
-func (w *writer) scan(into any, query string, args ...any) {
-	if w.err == nil {
-		w.err = w.tx.QueryRowContext(w.ctx, query, args...).Scan(into)
-	}
-}
-
-// exec returns the row id of what it inserted. Each statement must change a row.
-func (w *writer) exec(statement string, args ...any) (row int64) {
-	if w.err != nil {
-		return 0
-	}
-	var result sql.Result
-	if result, w.err = w.tx.ExecContext(w.ctx, statement, args...); w.err != nil {
-		return 0
-	}
-	if changed, _ := result.RowsAffected(); changed == 0 {
-		w.err = errors.New("the event belongs to nothing that was recorded")
-		return 0
-	}
-	row, w.err = result.LastInsertId()
-	return row
 }

@@ -63,21 +63,39 @@ var ErrGap = errors.New("an earlier event is missing")
 // Replay stores a lane's events from another host, all or none. They are
 // numbered from 1, and first is the number of events[0]. Those on record already are passed over.
 func (j *Journal) Replay(ctx context.Context, first uint64, events ...event.Event) error {
+	return j.commit(ctx, func(w *writer) { j.replay(w, first, events) })
+}
+
+// A Numbered is an event that came from another host.
+type Numbered struct {
+	Lane   *Journal
+	Number uint64
+	Event  event.Event
+}
+
+// ReplayTogether is [Journal.Replay] for events of any of a run's lanes, with one write to the disk.
+func (j *Journal) ReplayTogether(ctx context.Context, events []Numbered) error {
 	return j.commit(ctx, func(w *writer) {
-		var last uint64
-		if w.scan(&last, replayed, j.ID); w.err == nil && (first == 0 || first > last+1) {
-			w.err = fmt.Errorf("%w: number %d of %s came after %d", ErrGap, first, j.ID, last)
+		for _, e := range events {
+			e.Lane.replay(w, e.Number, []event.Event{e.Event})
 		}
-		if w.err != nil || last+1-first >= uint64(len(events)) {
-			return
-		}
-		for _, e := range events[last+1-first:] {
-			if e != nil { // which only takes up its number
-				j.store(w, e)
-			}
-		}
-		w.exec(`UPDATE lanes SET replayed = ? WHERE id = ?`, first+uint64(len(events))-1, j.ID)
 	})
+}
+
+func (j *Journal) replay(w *writer, first uint64, events []event.Event) {
+	var last uint64
+	if w.scan(&last, replayed, j.ID); w.err == nil && (first == 0 || first > last+1) {
+		w.err = fmt.Errorf("%w: number %d of %s came after %d", ErrGap, first, j.ID, last)
+	}
+	if w.err != nil || last+1-first >= uint64(len(events)) {
+		return
+	}
+	for _, e := range events[last+1-first:] {
+		if e != nil { // which only takes up its number
+			j.store(w, e)
+		}
+	}
+	w.exec(`UPDATE lanes SET replayed = ? WHERE id = ?`, first+uint64(len(events))-1, j.ID)
 }
 
 // siblings selects the ids of the lanes of the run that ?1 is a lane of.

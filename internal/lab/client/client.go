@@ -121,11 +121,12 @@ func (c *Client) round(ctx context.Context) (busy, over bool, err error) {
 	if err != nil {
 		return false, false, err
 	}
-	for _, entry := range entries {
-		if err := c.take(ctx, entry); err != nil {
+	for rest := entries; len(rest) > 0; {
+		taken, err := c.takeSome(ctx, rest)
+		if err != nil {
 			return false, false, err
 		}
-		c.heard, c.manned = time.Now(), time.Now()
+		rest, c.heard, c.manned = rest[taken:], time.Now(), time.Now()
 	}
 	c.position = next
 	if err := errors.Join(c.noteOutages(ctx), c.noteLosses(ctx, len(entries) == 0)); err != nil {

@@ -11,8 +11,12 @@ import (
 	"midwatch/internal/record"
 )
 
-// widestGap bounds the numbers that are passed over when entries are missing from the log.
-const widestGap = 1 << 20
+const (
+	// widestGap bounds the numbers that are passed over when entries are missing from the log.
+	widestGap = 1 << 20
+	// largestBatch keeps a write short, since other runs may be waiting for the record.
+	largestBatch = 1024
+)
 
 // A collector is what has been read of a run's log.
 type collector struct {
@@ -52,6 +56,60 @@ func newCollector(known event.Run) collector {
 	return c
 }
 
+// takeSome records the first of some entries, and says how many. As far as they are in
+// order they share one write to the disk; anything amiss is left to [Client.take].
+func (c *Client) takeSome(ctx context.Context, entries []lab.Entry) (int, error) {
+	batch, err := c.inOrder(ctx, entries[:min(len(entries), largestBatch)])
+	if err != nil {
+		return 0, err
+	}
+	entries = entries[:max(len(batch), 1)]
+	writing, cancel := context.WithTimeout(ctx, writeTime)
+	defer cancel()
+	if len(batch) == 0 || c.Journal.ReplayTogether(writing, batch) != nil {
+		for _, entry := range entries {
+			if err := c.take(ctx, entry); err != nil {
+				return 0, err
+			}
+		}
+		return len(entries), nil
+	}
+	for i, entry := range entries {
+		key := record.LaneKey(entry.Lane)
+		l := c.lanes[key]
+		c.stored(key, l, entry.Number, batch[i].Event)
+		if err := c.follow(ctx, key, l, entry.Number, batch[i].Event); err != nil {
+			return 0, err
+		}
+	}
+	return len(entries), nil
+}
+
+// inOrder decodes entries, and fetches their evidence, for as long as each is the next that its lane lacks.
+func (c *Client) inOrder(ctx context.Context, entries []lab.Entry) (batch []record.Numbered, err error) {
+	ahead := map[*lane]int{}
+	for _, entry := range entries {
+		e, unreadable := event.Decode(entry.Event)
+		if unreadable != nil && len(entry.Event) > 0 || entry.GivenUp != nil {
+			break
+		}
+		l, err := c.lane(ctx, record.LaneKey(entry.Lane), entry)
+		if err != nil {
+			return nil, err
+		}
+		if ahead[l]++; entry.Number != l.stored+ahead[l] || entry.Number <= l.read {
+			break
+		}
+		if err := c.fetch(ctx, l.journal.Dir, entry.Files); err != nil && len(batch) == 0 {
+			return nil, err
+		} else if err != nil {
+			break // the next call meets it
+		}
+		batch = append(batch, record.Numbered{Lane: l.journal, Number: uint64(entry.Number), Event: e})
+	}
+	return batch, nil
+}
+
 // take records an entry, after its evidence. After an error it may be given the entry again.
 func (c *Client) take(ctx context.Context, entry lab.Entry) error {
 	if g := entry.GivenUp; g != nil {
@@ -76,8 +134,7 @@ func (c *Client) take(ctx context.Context, entry lab.Entry) error {
 			return fmt.Errorf("%w; %w", err, errRecord)
 		}
 	}
-	l.read, l.seen = entry.Number, time.Now()
-	return c.follow(ctx, key, l, e)
+	return c.follow(ctx, key, l, entry.Number, e)
 }
 
 func (c *Client) lane(ctx context.Context, key string, entry lab.Entry) (*lane, error) {
@@ -122,6 +179,12 @@ func (c *Client) store(ctx context.Context, key string, l *lane, number int, e e
 			return err
 		}
 	}
+	c.stored(key, l, number, e)
+	return nil
+}
+
+// stored shows an event that is now on record.
+func (c *Client) stored(key string, l *lane, number int, e event.Event) {
 	l.stored = number
 	if n, ok := e.(event.Note); ok {
 		n.Device = key
@@ -130,7 +193,6 @@ func (c *Client) store(ctx context.Context, key string, l *lane, number int, e e
 	} else if e != nil {
 		c.Show(key, e)
 	}
-	return nil
 }
 
 func lostEvent(key string, why error) event.Note {
@@ -138,7 +200,8 @@ func lostEvent(key string, why error) event.Note {
 }
 
 // follow keeps track of where a lane is.
-func (c *Client) follow(ctx context.Context, key string, l *lane, e event.Event) error {
+func (c *Client) follow(ctx context.Context, key string, l *lane, number int, e event.Event) error {
+	l.read, l.seen = number, time.Now()
 	switch e := e.(type) {
 	case event.RunStarted:
 		l.started, l.latest = true, e.At
