@@ -67,7 +67,8 @@ type matcher struct {
 	*Matches
 	mask     func(string) string
 	patterns []patternMatch
-	byName   map[loggedName][]*anchorMatch // those that name nothing are under the empty name
+	byName   map[loggedName][]*anchorMatch
+	byText   sieve[*anchorMatch]
 }
 
 type patternMatch struct {

@@ -29,11 +29,12 @@ func (m *matcher) addAnchors(s *suite.Suite) {
 		if match == nil {
 			match = &Match{Kind: verb, Pattern: m.mask(anchor.String()), First: []MatchedLine{}}
 			known[id], placed[match], m.Anchors = match, map[string]bool{}, append(m.Anchors, match)
-			var name loggedName
 			if anchor.Pattern == nil {
-				name = loggedName{"log." + anchor.Kind.String(), anchor.Name}
+				name := loggedName{"log." + anchor.Kind.String(), anchor.Name}
+				m.byName[name] = append(m.byName[name], &anchorMatch{match, anchor})
+			} else {
+				m.byText.add(anchor.Pattern, &anchorMatch{match, anchor})
 			}
-			m.byName[name] = append(m.byName[name], &anchorMatch{match, anchor})
 		}
 		if place := step.Position.String(); !placed[match][place] {
 			placed[match][place], match.Places = true, append(match.Places, place)
@@ -56,22 +57,27 @@ func anchorOf(step suite.Step) (verb string, anchor suite.Anchor) {
 }
 
 func (m *matcher) tryAnchors(number int, line event.Line) {
-	heeded := line
-	heeded.Ignored = false
-	for _, name := range []loggedName{{}, {"log.rpc", line.RPC}, {"log.state", line.State}} {
+	for a := range m.byText.candidates(line.Text) {
+		m.try(a, number, line)
+	}
+	for _, name := range []loggedName{{"log.rpc", line.RPC}, {"log.state", line.State}} {
 		for _, a := range m.byName[name] {
-			loose := a.anchor
-			loose.With = nil
-			switch {
-			case !loose.Matches(heeded):
-			case a.anchor.Matches(line):
-				m.count(a.Match, number, line, a.anchor.Pattern, a.anchor.With)
-			case a.anchor.Matches(heeded):
-				a.Ignored++
-			default:
-				a.WithoutWith++
-			}
+			m.try(a, number, line)
 		}
+	}
+}
+
+func (m *matcher) try(a *anchorMatch, number int, line event.Line) {
+	heeded, loose := line, a.anchor
+	heeded.Ignored, loose.With = false, nil
+	switch {
+	case !loose.Matches(heeded):
+	case a.anchor.Matches(line):
+		m.count(a.Match, number, line, a.anchor.Pattern, a.anchor.With)
+	case a.anchor.Matches(heeded):
+		a.Ignored++
+	default:
+		a.WithoutWith++
 	}
 }
 
