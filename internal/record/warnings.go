@@ -3,6 +3,8 @@ package record
 import (
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"midwatch/internal/event"
 )
@@ -20,28 +22,54 @@ func (j *Journal) writeWarned(w *writer, e event.Warned) {
 	}
 }
 
-// withEarlier names the runs that a run's warnings are compared with, and the latest few of those.
+// A tally is a run whose logs were counted, with the number of its cycles.
+type tally struct {
+	run    int64
+	cycles int
+}
+
+// recentTallies is how many runs a kind's frequency is compared with.
+const recentTallies = 7
+
+// earlierTallies returns the runs that a run's warnings are compared with, oldest first.
 // One whose cases never got to play has seen too little. A lane is compared with its own device, in other runs.
-const withEarlier = `WITH earlier AS MATERIALIZED (
-		SELECT t.run, t.cycles FROM tallies t JOIN runs r ON r.n = t.run
-		WHERE t.run < ?1 AND r.mode = 'regression' AND t.suite = (SELECT suite FROM tallies WHERE run = ?1)
-			AND r.platform = (SELECT platform FROM runs WHERE n = ?1)
-			AND NOT EXISTS (SELECT 1 FROM runs me JOIN lanes USING (id) WHERE me.n = ?1
-				AND (me.device != r.device OR parent IN (SELECT parent FROM lanes WHERE id = r.id)))
+func (r *reader) earlierTallies(lane bool) (all []tally) {
+	var t tally
+	query := `SELECT t.run, t.cycles FROM runs me CROSS JOIN runs r CROSS JOIN tallies t ON t.run = r.n
+		WHERE me.n = ?1 AND r.n < ?1 AND r.platform = me.platform AND r.mode = 'regression' AND t.suite = (SELECT suite FROM tallies WHERE run = ?1)
 			AND NOT (EXISTS (SELECT 1 FROM results WHERE run = t.run)
-				AND NOT EXISTS (SELECT 1 FROM results WHERE run = t.run AND harness_us > 0))),
-	recent AS MATERIALIZED (SELECT * FROM earlier ORDER BY run DESC LIMIT 7),
-	pair AS MATERIALIZED (SELECT ?1 AS run UNION SELECT max(run) FROM earlier) `
+				AND NOT EXISTS (SELECT 1 FROM results WHERE run = t.run AND harness_us > 0))`
+	if lane {
+		query += ` AND r.device = me.device AND r.id NOT IN (` + siblings + `)`
+	}
+	r.each(query+` ORDER BY t.run`, func() { all = append(all, t) }, &t.run, &t.cycles)
+	return all
+}
+
+// runList writes the runs' numbers as a list for SQL.
+func runList(tallies ...tally) string {
+	numbers := make([]string, len(tallies))
+	for i, t := range tallies {
+		numbers[i] = strconv.FormatInt(t.run, 10)
+	}
+	return "(" + strings.Join(numbers, ", ") + ")"
+}
 
 // A frequency is how often a kind showed in some cycles.
 type frequency struct{ count, cycles, of int }
 
 func (r *reader) warnings(run *event.Run) {
-	var cycles, recentCycles, lastCycles int
-	var oldest int64
-	r.each(withEarlier+`SELECT cycles, (SELECT coalesce(sum(cycles), 0) FROM recent),
-			coalesce((SELECT cycles FROM recent ORDER BY run DESC), 0), (SELECT coalesce(min(run), ?1) FROM earlier)
-		FROM tallies WHERE run = ?1`, func() {}, &cycles, &recentCycles, &lastCycles, &oldest)
+	var cycles, recentCycles int
+	r.each(`SELECT cycles FROM tallies WHERE run = ?`, func() {}, &cycles)
+	lane, this := run.Key() != "", tally{r.run, cycles}
+	earlier, oldest, last := r.earlierTallies(lane), r.run, this
+	if len(earlier) > 0 {
+		oldest, last = earlier[0].run, earlier[len(earlier)-1]
+	}
+	recent, pair := earlier[max(0, len(earlier)-recentTallies):], runList(last, this)
+	for _, t := range recent {
+		recentCycles += t.cycles
+	}
 
 	type key struct {
 		run int64
@@ -52,8 +80,8 @@ func (r *reader) warnings(run *event.Run) {
 		caseID string
 		cases  = map[key][]string{}
 	)
-	r.each(withEarlier+`SELECT w.run, w.id, case_id FROM warning_cases w JOIN cases c ON c.run = w.run AND c.id = case_id
-		WHERE w.run IN pair ORDER BY position`, func() { cases[k] = append(cases[k], caseID) }, &k.run, &k.id, &caseID)
+	r.each(`SELECT w.run, w.id, case_id FROM warning_cases w JOIN cases c ON c.run = w.run AND c.id = case_id
+		WHERE w.run IN `+pair+` ORDER BY position`, func() { cases[k] = append(cases[k], caseID) }, &k.run, &k.id, &caseID)
 
 	var (
 		w      event.Warning
@@ -62,18 +90,23 @@ func (r *reader) warnings(run *event.Run) {
 		played = playedCases(run)
 	)
 	// The plus makes SQLite walk a kind's runs from the oldest, and stop at the first that counts.
-	r.each(withEarlier+`SELECT w.run, w.id, level, template, example, count, cycles, f.n, f.id, f.build,
-			(SELECT coalesce(sum(count), 0) FROM warnings WHERE id = w.id AND run IN (SELECT run FROM recent)),
-			(SELECT coalesce(sum(cycles), 0) FROM warnings WHERE id = w.id AND run IN (SELECT run FROM recent))
+	// Most of those are other devices' if this is a lane, which therefore looks its own up.
+	counts := "+run IN "
+	if lane {
+		counts = "run IN "
+	}
+	r.each(`SELECT w.run, w.id, level, template, example, count, cycles, f.n, f.id, f.build,
+			(SELECT coalesce(sum(count), 0) FROM warnings WHERE id = w.id AND run IN `+runList(recent...)+`),
+			(SELECT coalesce(sum(cycles), 0) FROM warnings WHERE id = w.id AND run IN `+runList(recent...)+`)
 		FROM warnings w CROSS JOIN runs f ON f.n = coalesce(
-			(SELECT run FROM warnings WHERE id = w.id AND +run IN (SELECT run FROM earlier) ORDER BY run LIMIT 1), ?1)
-		WHERE w.run IN pair AND (w.run = ?1 OR w.id NOT IN (SELECT id FROM warnings WHERE run = ?1))`,
+			(SELECT run FROM warnings WHERE id = w.id AND `+counts+runList(earlier...)+` ORDER BY run LIMIT 1), ?1)
+		WHERE w.run IN `+pair+` AND (w.run = ?1 OR w.id NOT IN (SELECT id FROM warnings WHERE run = ?1))`,
 		func() {
 			w.ID, w.Cases, w.First.BeforeRecords, w.Trend = k.id, cases[k], first == oldest, ""
 			switch {
 			case k.run != r.run:
 				lookedFor := len(played) > 0 && (w.Cases == nil || slices.ContainsFunc(w.Cases, func(c string) bool { return played[c] }))
-				if !lookedFor || !missed(frequency{w.Count, w.Cycles, lastCycles}, cycles) {
+				if !lookedFor || !missed(frequency{w.Count, w.Cycles, last.cycles}, cycles) {
 					return
 				}
 				w.Count, w.Cycles, w.Trend = 0, 0, event.Gone
