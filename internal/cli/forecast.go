@@ -122,7 +122,7 @@ func (f *forecastFlags) fromSuite(ctx context.Context, args []string) ([]forecas
 	if err := errors.Join(platformErr, err); err != nil {
 		return nil, nil, err
 	}
-	parts := outlook.Plan(s, suite.OnPlatform(cases, platform.Name))
+	parts := outlook.Plan(s, platform.Name, suite.OnPlatform(cases, platform.Name))
 	if len(parts) == 0 {
 		return nil, nil, errors.New("none of these cases would run; choose one that has steps")
 	}

@@ -12,11 +12,11 @@ import (
 // Balance shares one cycle's cases out so that the lanes should end together,
 // given each one's history. It keeps chains whole and in the suite's order, and
 // returns the ids for each lane: none, if there are too few chains.
-func Balance(s *suite.Suite, cases []*suite.Case, histories [][]forecast.Run) [][]string {
+func Balance(s *suite.Suite, platform string, cases []*suite.Case, histories [][]forecast.Run) [][]string {
 	chains := suite.Chains(cases)
 	costs := make([][]float64, len(histories))
 	for lane, history := range histories {
-		seconds := outlook.CaseSeconds(s, cases, history)
+		seconds := outlook.CaseSeconds(s, platform, cases, history)
 		costs[lane] = make([]float64, len(chains))
 		for i, chain := range chains {
 			for _, c := range chain {

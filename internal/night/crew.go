@@ -38,7 +38,7 @@ func (n *Night) balance(ctx context.Context) error {
 	}
 	n.Warn(unfit)
 	n.Members, n.Orders.Shares = nil, nil
-	for i, ids := range fleet.Balance(n.Config.Suite, n.Config.Cases, histories) {
+	for i, ids := range fleet.Balance(n.Config.Suite, n.Config.Platform, n.Config.Cases, histories) {
 		if ids == nil && (len(n.Config.Cases) > 0 || i > 0) {
 			n.Warn(fmt.Errorf("%s has nothing to play: no chain of cases would end sooner there", fit[i].Key))
 			continue

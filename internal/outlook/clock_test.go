@@ -26,7 +26,7 @@ func TestEachSecondOfACycleIsBookedToOnePlannedPart(t *testing.T) {
 		{ID: "b", At: store, Steps: []suite.Step{tap, inner}},
 		{ID: "c", At: store, Steps: []suite.Step{tap}},
 	}
-	clock, now := newPartClock(casePlans(&suite.Suite{}, cases)), time.Now()
+	clock, now := newPartClock(casePlans(&suite.Suite{}, "phone", cases)), time.Now()
 	clock.begin(now)
 	// Each case takes 10 s to reach, 1 s a step, and 2 s more.
 	play := func(id string, reason event.Reason, steps ...suite.Step) {
@@ -43,7 +43,7 @@ func TestEachSecondOfACycleIsBookedToOnePlannedPart(t *testing.T) {
 	clock.cycleEnded(now.Add(3 * time.Second))
 
 	planned := map[forecast.Part]bool{}
-	for _, p := range Plan(&suite.Suite{}, cases) {
+	for _, p := range Plan(&suite.Suite{}, "phone", cases) {
 		planned[p.Part] = true
 	}
 	var got []string

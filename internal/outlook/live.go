@@ -52,7 +52,7 @@ type outlook struct {
 
 // Follow forecasts a run from its history, and puts the watch on it in front of its sink.
 func Follow(ctx context.Context, c *runner.Config, history []forecast.Run, progress *report.Progress, warn func(error)) {
-	o := &outlook{sink: c.Sink, progress: progress, warn: warn, plan: c.Plan, parts: Plan(c.Suite, c.Cases), clock: newPartClock(casePlans(c.Suite, c.Cases))}
+	o := &outlook{sink: c.Sink, progress: progress, warn: warn, plan: c.Plan, parts: Plan(c.Suite, c.Platform, c.Cases), clock: newPartClock(casePlans(c.Suite, c.Platform, c.Cases))}
 	if len(o.parts) == 0 {
 		return
 	}

@@ -12,17 +12,21 @@ import (
 
 // The stages that belong to a cycle, and to no case. Priors are rough guesses.
 var (
-	launchStage   = forecast.Planned{Part: forecast.Part{Key: "launch", Verb: "launch"}, Prior: 10}
+	launchPart    = forecast.Part{Key: "launch", Verb: "launch"}
 	recoveryStage = forecast.Planned{Part: forecast.Part{Key: "recovery", Verb: "recovery"}, Prior: 0.01}
 	tearDownStage = forecast.Planned{Part: forecast.Part{Key: "tear-down", Verb: "tear-down"}, Prior: 0.5}
 )
 
-// Rough guesses, in seconds, for what has never been timed.
-const (
-	stepGuess   = 1
-	routeGuess  = 2
-	wrapUpGuess = 0.2
-)
+// guesses are rough, in seconds, for what has never been timed.
+type guesses struct{ launch, route, step, wrapUp float64 }
+
+// guessesOn follows what a look costs: a third of a second on a phone, and milliseconds on this host.
+func guessesOn(s *suite.Suite, platform string) guesses {
+	if p, err := s.Platform(platform); err == nil && p.Android == nil {
+		return guesses{launch: 3, route: 0.3, step: 0.15, wrapUp: 0.03}
+	}
+	return guesses{launch: 10, route: 2, step: 1, wrapUp: 0.2}
+}
 
 // A casePlan holds the parts of one case.
 type casePlan struct {
@@ -46,15 +50,15 @@ func (p casePlan) parts() (parts []forecast.Planned) {
 }
 
 // CaseSeconds forecasts each case that will run, by its id. The launch is left out, since every device has one.
-func CaseSeconds(s *suite.Suite, cases []*suite.Case, history []forecast.Run) map[string]float64 {
-	seconds, plan := map[string]float64{}, Plan(s, cases)
+func CaseSeconds(s *suite.Suite, platform string, cases []*suite.Case, history []forecast.Run) map[string]float64 {
+	seconds, plan := map[string]float64{}, Plan(s, platform, cases)
 	if len(plan) == 0 {
 		return seconds
 	}
 	expected := forecast.Predict(history, plan).Parts
-	for _, c := range casePlans(s, cases) {
+	for _, c := range casePlans(s, platform, cases) {
 		for _, part := range c.parts() {
-			if part != launchStage {
+			if part.Part != launchPart {
 				seconds[c.id] += expected[0].Seconds
 			}
 			expected = expected[1:]
@@ -64,8 +68,8 @@ func CaseSeconds(s *suite.Suite, cases []*suite.Case, history []forecast.Run) ma
 }
 
 // Plan lists the parts of one cycle, in the order in which they run.
-func Plan(s *suite.Suite, cases []*suite.Case) (plan []forecast.Planned) {
-	for _, c := range casePlans(s, cases) {
+func Plan(s *suite.Suite, platform string, cases []*suite.Case) (plan []forecast.Planned) {
+	for _, c := range casePlans(s, platform, cases) {
 		plan = append(plan, c.parts()...)
 	}
 	if len(plan) == 0 {
@@ -76,7 +80,8 @@ func Plan(s *suite.Suite, cases []*suite.Case) (plan []forecast.Planned) {
 
 // casePlans plans the cases that will run. A key holds the case, the verb and
 // its object, so only a like step earlier in the same case can shift it.
-func casePlans(s *suite.Suite, cases []*suite.Case) (plans []casePlan) {
+func casePlans(s *suite.Suite, platform string, cases []*suite.Case) (plans []casePlan) {
+	guess := guessesOn(s, platform)
 	for _, c := range cases {
 		if !runner.Runs(c) {
 			continue
@@ -89,21 +94,21 @@ func casePlans(s *suite.Suite, cases []*suite.Case) (plans []casePlan) {
 			}
 			return forecast.Planned{Part: forecast.Part{Key: key, Verb: verb}, Prior: prior}
 		}
-		p := casePlan{id: c.ID, written: suite.Unroll(c.Steps), wrapUp: part("wrap-up", "", wrapUpGuess)}
+		p := casePlan{id: c.ID, written: suite.Unroll(c.Steps), wrapUp: part("wrap-up", "", guess.wrapUp)}
 		if len(plans) == 0 {
-			p.setUp = &launchStage
+			p.setUp = &forecast.Planned{Part: launchPart, Prior: guess.launch}
 		} else if c.At != nil {
-			p.setUp = new(part("route", "to "+c.At.Name, routeGuess))
+			p.setUp = new(part("route", "to "+c.At.Name, guess.route))
 		}
 		for _, step := range p.written {
-			object, prior := describeStep(step)
+			object, prior := describeStep(step, guess)
 			if d := stated(step); d > 0 { // with another length it is another step
 				object, prior = object+" "+d.String(), prior+d.Seconds()
 			}
 			p.steps = append(p.steps, part(step.Verb, object, prior))
 		}
 		for _, step := range suite.Unroll(c.Finally) {
-			_, prior := describeStep(step)
+			_, prior := describeStep(step, guess)
 			p.wrapUp.Prior += prior + stated(step).Seconds()
 		}
 		plans = append(plans, p)
@@ -112,34 +117,34 @@ func casePlans(s *suite.Suite, cases []*suite.Case) (plans []casePlan) {
 }
 
 // describeStep returns what a step acts on, and the seconds that it may take beyond those stated.
-func describeStep(step suite.Step) (object string, prior float64) {
+func describeStep(step suite.Step, guess guesses) (object string, prior float64) {
 	switch a := step.Action.(type) {
 	case suite.Tap:
-		return a.Target.Name, stepGuess
+		return a.Target.Name, guess.step
 	case suite.Swipe:
-		return a.From.Name, stepGuess
+		return a.From.Name, guess.step
 	case suite.Scroll:
-		return a.Target.Name, stepGuess
+		return a.Target.Name, guess.step
 	case suite.See:
-		return a.Target.Name, stepGuess
+		return a.Target.Name, guess.step
 	case suite.If:
-		return a.See.Name, stepGuess
+		return a.See.Name, guess.step
 	case suite.Until:
-		return "until", stepGuess * float64(1+len(a.Steps))
+		return "until", guess.step * float64(1+len(a.Steps))
 	case suite.Snapshot:
-		return a.Name, stepGuess
+		return a.Name, guess.step
 	case suite.Run:
-		return a.Name, stepGuess
+		return a.Name, guess.step
 	case suite.Grip:
-		return a.Target.Name, stepGuess
+		return a.Target.Name, guess.step
 	case suite.Wait:
 		return "", 0
 	case suite.Forbid:
 		return "", 0.001 // it is only armed
 	case suite.Restart:
-		return "", launchStage.Prior
+		return "", guess.launch
 	default:
-		return "", stepGuess
+		return "", guess.step
 	}
 }
 
