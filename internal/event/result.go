@@ -77,12 +77,13 @@ func FailReasons() []Reason {
 // Verdict returns the verdict that the reason belongs to. A reason that this
 // version does not know counts as BLOCKED, never as a pass.
 func (r Reason) Verdict() Verdict {
+	if r == AnchorMatched { // nearly all of a long night, which views go through many times
+		return Pass
+	}
 	if slices.Contains(FailReasons(), r) {
 		return Fail
 	}
 	switch r {
-	case AnchorMatched:
-		return Pass
 	case ScreenOnly, ScreenDiffers, AnchorShared, StateUnproven:
 		return Evidence
 	case Skipped, NotAutomated, TargetUnmapped, StateLost, RunCutShort:

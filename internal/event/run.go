@@ -59,11 +59,18 @@ func (c Cycle) Tally() Tally { return Run{Cycles: []Cycle{c}}.Tally() }
 
 // Tally counts the results of all cycles.
 func (r Run) Tally() Tally {
-	t := Tally{}
+	t, passes := Tally{}, 0
 	for _, c := range r.Cycles {
-		for _, result := range c.Results {
-			t[result.Verdict()]++
+		for i := range c.Results {
+			if v := c.Results[i].Reason.Verdict(); v == Pass {
+				passes++
+			} else {
+				t[v]++
+			}
 		}
+	}
+	if passes > 0 {
+		t[Pass] = passes
 	}
 	return t
 }

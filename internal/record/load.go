@@ -60,9 +60,10 @@ func (r *reader) load(id string) (run event.Run) {
 		result event.Result
 		trace  event.Trace
 	)
+	// Taking the numbers first spares SQLite the sorting of whole rows.
 	r.each(`SELECT cycle, case_id, reason, detail, proof, product_us, waits_us, harness_us, recovery_us,
 			taps, retaps, fallbacks, popups, pictures, capture_us, search_us, input_us, bridge_us, resolution_us, margin, film, log, astray, clue
-		FROM results WHERE run = ? ORDER BY cycle, n`,
+		FROM results WHERE n IN (SELECT n FROM results WHERE run = ?) ORDER BY n`,
 		func() {
 			if result.Trace = nil; trace.Film != nil || trace.Log != nil {
 				result.Trace = new(trace)

@@ -48,9 +48,18 @@ func carriedPasses(run event.Run) []int {
 	type caseOn struct{ id, device string }
 	passedIn := map[caseOn]event.Cycle{} // the first such cycle
 	before := func(a, b event.Cycle) bool { return cmp.Or(cmp.Compare(a.Arrival, b.Arrival), a.N-b.N) < 0 }
+	spared := map[string]bool{}
+	for _, cycle := range run.Cycles {
+		for i := range cycle.Results {
+			if r := &cycle.Results[i]; r.Reason == event.NotApplicable {
+				spared[r.Case] = true
+			}
+		}
+	}
 	for _, cycle := range run.Attempts() {
-		for _, r := range cycle.Results {
-			if key := (caseOn{r.Case, cycle.Device}); r.Reason == event.AnchorMatched {
+		for i := range cycle.Results {
+			r := &cycle.Results[i]
+			if key := (caseOn{r.Case, cycle.Device}); spared[r.Case] && r.Reason == event.AnchorMatched {
 				if first, passed := passedIn[key]; !passed || before(cycle, first) {
 					passedIn[key] = cycle
 				}
