@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"sync"
 
 	"midwatch/internal/event"
 	"midwatch/internal/record"
@@ -154,16 +155,26 @@ func (a *Album) Resume(ctx context.Context, run event.Run, dir string) {
 	}
 }
 
+// pictureReaders decode side by side, which is most of an approval's time. Each holds a whole picture.
+const pictureReaders = 4
+
 // sample reads some of a group's pictures, spread evenly from its first.
 func sample(ctx context.Context, dir string, members event.Lookalikes, most int) (looks []*drift.Look) {
 	exists := record.Kept(dir)
 	kept := slices.DeleteFunc(slices.Clone(members), func(s event.Snapshot) bool { return s.Picture == "" || !exists(s.Picture) })
 	n := min(len(kept), most)
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		shot := kept[i*len(kept)/n]
-		if picture, err := load(dir, shot.Picture); err == nil && picture.Rect.Size() == shot.Size {
-			looks = append(looks, drift.See(picture))
-		}
+	looks = make([]*drift.Look, n)
+	var readers sync.WaitGroup
+	for reader := range pictureReaders {
+		readers.Go(func() {
+			for i := reader; i < n && ctx.Err() == nil; i += pictureReaders {
+				shot := kept[i*len(kept)/n]
+				if picture, err := load(dir, shot.Picture); err == nil && picture.Rect.Size() == shot.Size {
+					looks[i] = drift.See(picture)
+				}
+			}
+		})
 	}
-	return looks
+	readers.Wait()
+	return slices.DeleteFunc(looks, func(l *drift.Look) bool { return l == nil })
 }
