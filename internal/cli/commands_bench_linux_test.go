@@ -11,13 +11,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
+	"midwatch/internal/event"
 	"midwatch/internal/lab"
 	"midwatch/internal/lab/hub"
+	"midwatch/internal/needs/chromium"
 	"midwatch/internal/testgame/puppet"
 )
 
@@ -52,6 +57,7 @@ func BenchmarkCommands(b *testing.B) {
 				t.must(os.CopyFS(filepath.Join(*keptInputs, size.name), os.DirFS(t.dir)))
 			}
 			t.timeErrands()
+			t.timeHistoryPage()
 			t.timeStudio()
 			t.timeRun()
 		})
@@ -67,7 +73,7 @@ func (t *team) prepare(line string) *call {
 // run runs a command to its end. Status 2 would mean that it did none of its work.
 func (t *team) run(b *testing.B, line string) *call {
 	c := t.prepare(line)
-	if err := c.cmd.Run(); c.cmd.ProcessState == nil || c.cmd.ProcessState.ExitCode()&^3 != 0 || c.cmd.ProcessState.ExitCode() == 2 {
+	if err := c.cmd.Run(); !slices.Contains([]int{0, 1, 3}, c.cmd.ProcessState.ExitCode()) {
 		b.Fatalf("%s: %v\n%s", line, err, &c.stderr)
 	}
 	return c
@@ -101,6 +107,9 @@ func (t *team) timeLab() {
 	c := t.run(t.B, "run --attach "+sent.Run)
 	took := time.Since(began)
 	wantText(t, c.stdout.String(), fmt.Sprintf("of %d results", t.cycles*len(t.cases)))
+	for device := range t.devices {
+		writeFile(t, filepath.Join(t.dir, ".midwatch", "runs", sent.Run, event.LaneDir(deviceName(device))), "screen.png", readFile(t, t.dir, "screen.png"))
+	}
 	t.Run("run-attach", func(b *testing.B) { // which can be done only once
 		b.ReportMetric(float64(took), "ns/op")
 		b.ReportMetric((c.cmd.ProcessState.UserTime()+c.cmd.ProcessState.SystemTime()).Seconds()*1000, "cpu-ms/op")
@@ -130,7 +139,7 @@ func (t *team) timeErrands() {
 		{"history", "history --html NEW/history.html"},
 		{"history-prune", "history prune --keep 1 --dry-run"},
 		{"forecast", "forecast"},
-		{"approve", "approve"},
+		{"approve", "approve --case " + t.cases[0].ID},
 		{"diagnose", "diagnose"},
 	} {
 		t.time(c[0], c[1])
@@ -139,6 +148,20 @@ func (t *team) timeErrands() {
 		t.time("doctor", "doctor")
 		t.time("init", "init NEW --headless 640x360 -- "+self+" "+puppet.Arg+" "+filepath.Join(t.dir, "script.txt")+" 640x360")
 	}
+}
+
+// timeHistoryPage times the page from navigation until it has been painted.
+func (t *team) timeHistoryPage() {
+	t.Run("history-page", func(b *testing.B) {
+		t.run(b, "history --html history.html")
+		a := author{TB: b, tab: chromium.Tab(b)}
+		a.do(chromedp.Navigate("about:blank"))
+		for b.Loop() {
+			a.do(chromedp.Navigate("file://" + filepath.Join(t.dir, "history.html")))
+			a.must(chromedp.Run(a.tab, chromedp.Poll[bool]("window.painted || void requestAnimationFrame(() => setTimeout(() => window.painted = true))",
+				chromedp.WithPollingInterval(5*time.Millisecond))))
+		}
+	})
 }
 
 // timeStudio times the studio until its page has been served.

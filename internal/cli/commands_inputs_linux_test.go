@@ -72,6 +72,7 @@ func newTeam(b *testing.B, size bulk) *team {
 	}
 	t.writeLog()
 	t.writeScreen()
+	t.writeLedger()
 	t.recordNights()
 	return t
 }
@@ -102,6 +103,20 @@ func (t *team) writeScreen() {
 	var file bytes.Buffer
 	t.must(png.Encode(&file, screen))
 	writeFile(t, t.dir, "screen.png", file.String())
+}
+
+// writeLedger has a pass of calibration for each night, in which one case in twenty fails.
+func (t *team) writeLedger() {
+	var ledger strings.Builder
+	for pass := range t.nights {
+		stamp := time.Now().AddDate(0, 0, pass-t.nights).Format("2006-01-02T15:04:05.000Z")
+		fmt.Fprintf(&ledger, "%s stop passes=3\n%[1]s began pass=%d platform=test suite=%[2]d\n", stamp, pass+1)
+		for i := pass % 20; i < len(t.cases); i += 20 {
+			fmt.Fprintf(&ledger, "%s failed pass=%d case=%s reason=anchor_missing detail=\"No line came.\"\n", stamp, pass+1, t.cases[i].ID)
+		}
+		fmt.Fprintf(&ledger, "%s ended pass=%d result=failed\n", stamp, pass+1)
+	}
+	writeFile(t, t.dir, "calibration.txt", ledger.String())
 }
 
 // recordNights fills the record with earlier nights. Each device has one cycle of the first
@@ -157,7 +172,7 @@ func (t *team) lane(id string, at time.Time, device, cycles, cases int) []event.
 			}
 			events = append(events, event.CaseStarted{Cycle: n, Case: c.ID})
 			if i%10 == 0 {
-				events = append(events, event.Snapshot{Cycle: n, Case: c.ID, Name: "market", Size: image.Pt(640, 360), Group: 1 + t.dice.IntN(3), Uncompared: "it has no reference"})
+				events = append(events, event.Snapshot{Cycle: n, Case: c.ID, Name: "market", Size: image.Pt(1920, 1080), Group: 1 + t.dice.IntN(3), Picture: "screen.png"})
 			}
 			events = append(events, event.CaseEnded{Cycle: n, Result: r})
 			if kind := word(t.dice.IntN(2 * t.bulk.cases)); i%4 == 0 {
