@@ -125,8 +125,11 @@ func (c *cycle) attempt(ctx context.Context, cs *suite.Case) (result event.Resul
 		c.witness.warnings.during(cs.ID)
 		c.playing = true
 		defer func() { c.playing = false }()
+		c.owe(cs.Finally)
 		result, fault = c.play(ctx, cs)
-		return c.cleanUp(cs, result, fault)
+		result, fault = c.cleanUp(cs, result, fault)
+		c.owe(nil)
+		return result, fault
 	}
 	result, c.lost = resultOf(cs, *f), fmt.Sprintf("case %s did not run (%s)", cs.ID, f.Reason)
 	result.Astray = cs.Known != nil // a route is none of its steps

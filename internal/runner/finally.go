@@ -92,10 +92,17 @@ func (r *runner) settleOwed() (failure *verdict.Finding) {
 	for _, name := range owed {
 		failure = cmp.Or(failure, r.undo(name))
 	}
-	if failure != nil {
+	if r.owe(nil); failure != nil {
 		failure.Detail = "An earlier case's finally steps are still to be made good. " + failure.Detail
 	}
 	return failure
+}
+
+// owe tells of the clean-ups that are owed, and of those among an open case's finally steps.
+func (r *runner) owe(finally []suite.Step) {
+	if r.Owing != nil {
+		r.Owing(slices.Concat(r.owed, suite.Actions(finally)))
+	}
 }
 
 // leftBehind lists the clean-up actions of the case in which a run was stopped.

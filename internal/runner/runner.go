@@ -64,6 +64,10 @@ type Config struct {
 	Heir func(exit <-chan event.Exit)
 	// Resumed is the run so far, with all its cycles closed, if this goes on with one.
 	Resumed *event.Run
+	// Owed lists the clean-up actions that an earlier run on this device left undone.
+	Owed []string
+	// Owing, unless nil, is told the clean-up actions that a kill would now leave undone.
+	Owing func(actions []string)
 	// NoRecovery turns off repeated taps, popups, the ladder and repair: a
 	// fault ends its cycle. It is the baseline against which they are measured.
 	NoRecovery bool
@@ -120,10 +124,12 @@ func Run(ctx context.Context, c Config) error {
 		r.album.Resume(ctx, *c.Resumed, c.Evidence.Dir())
 		r.Rig.Enter(r.ID, lastCycle(*c.Resumed))
 		r.owed = leftBehind(*c.Resumed, c.Cases)
-		_ = r.settleOwed() // the next cycle tries again, and reports it
 	} else {
 		r.emit(ctx, r.Started(r.Rig.Name(), r.Now()))
+		r.Rig.Enter(r.ID, 0)
+		r.owed = c.Owed
 	}
+	_ = r.settleOwed() // the next cycle tries again, and reports it
 	r.sample(ctx, event.RunStart, 0)
 	cut := r.cycles(ctx, first)
 	r.sample(ctx, event.RunEnd, 0)

@@ -23,6 +23,7 @@ const keepTime = 14 * 24 * time.Hour
 const (
 	lanesDir  = "lanes"  // evidence that the hub does not have yet
 	suitesDir = "suites" // a copy of the suite for each device at work
+	owedDir   = "owed"   // clean-up actions that each device has yet to run
 	cacheDir  = "cache"
 	lateDir   = "late" // results of runs that the hub no longer had
 )

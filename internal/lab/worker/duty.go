@@ -128,5 +128,6 @@ func (w *worker) prepare(ctx context.Context, s *station, o lab.Order, dir strin
 	}
 	plan.Budget, plan.Config.Build, plan.Config.NoRecovery = job.Evidence, job.Build, job.NoRecovery
 	plan.Config.Plan = event.Plan{Cycles: o.Plan.Cycles, Until: o.Plan.Until}
+	w.carryOwed(s, &plan)
 	return plan, nil
 }
