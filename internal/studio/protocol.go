@@ -64,8 +64,9 @@ type Case struct {
 
 // A Step is one step of the case. Commands name it by its index, from 0.
 type Step struct {
-	Verb   string  `json:"verb"` // such as "tap" or "expect"
-	Text   string  `json:"text"` // what follows the verb
+	Verb   string  `json:"verb"`  // such as "tap" or "expect"
+	Text   string  `json:"text"`  // what follows the verb
+	Plain  bool    `json:"plain"` // it types text that would be saved as it is
 	Target *Target `json:"target"`
 	// Line is what an expect's pattern was made from, if that was done here.
 	Line string `json:"line"`

@@ -67,6 +67,8 @@ func (s *session) routes() *http.ServeMux {
 
 		"record": edit(s, s.record), "new-case": edit(s, s.newCase), "open-case": edit(s, s.openCase), "name-case": edit(s, s.nameCase),
 		"accept": edit(s, s.accept), "pick": edit(s, s.pick), "remove-step": edit(s, s.removeStep), "rename-target": edit(s, s.renameTarget),
+		"make-secret": edit(s, s.makeSecret),
+
 		"snapshot": edit(s, s.snapshot), "save": edit(s, func(struct{}) error { return s.save() }), "reload": edit(s, s.reload),
 
 		"run": command(s, s.runTrial), "step": command(s, s.stepTrial), "stop": command(s, s.stopTrial),

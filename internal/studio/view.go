@@ -74,6 +74,7 @@ func (s *session) viewStep(i int) Step {
 	step, t := b.draft.Steps[i], b.takes[i]
 	verb, text, _ := strings.Cut(s.folder.Describe(step), ":")
 	view := Step{Verb: verb, Text: strings.TrimSpace(text), Notes: []string{}, Offers: []Offer{}}
+	view.Plain = s.folder.TypesPlainly(step)
 	if t.accepted != nil {
 		view.Notes = s.doubts(i, *t.accepted)
 		if t.accepted.Anchor.Pattern != nil {

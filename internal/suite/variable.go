@@ -79,3 +79,6 @@ func (l *loader) variable(n *node, name string) (string, bool) {
 	}
 	return value, set
 }
+
+// IsVariableName reports whether a name can stand in ${NAME}.
+func IsVariableName(name string) bool { return wholeVariable.MatchString(name) }

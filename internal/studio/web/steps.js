@@ -36,11 +36,20 @@ addEventListener("DOMContentLoaded", () => {
       el("span", {className: "spring"}, el("b", {}, step.verb), " ", el("code", {}, step.line || step.text)),
       picture && el("img", {src: picture, alt: "The picture of " + target.name}),
       target && step.frame && quiet("Adjust", () => adjust(step, index)),
+      step.plain && quiet("Make secret", () => makeSecret(index)),
       quiet("Remove", () => send("remove-step", {step: index}))),
     step.line && brief(step.text),
     target?.advice && !target.widget && note(target.advice),
     step.notes.map(note), best,
     others.length > 0 && el("details", {}, el("summary", {}, `Other lines that followed (${others.length})`), others));
+  }
+
+  function makeSecret(step) {
+    const name = studio.field("Variable", {value: "PASSWORD", required: true});
+    const help = "The suite will hold only the variable's name, and reports will mask its value. Set it in the environment of later commands.";
+    studio.ask("Make this text a secret", [el("p", {}, help), name.element], {
+      Apply: () => send("make-secret", {step, name: name.input.value.trim()}),
+    });
   }
 
   async function adjust({target, frame}, step) {

@@ -1,0 +1,17 @@
+package studio
+
+import "fmt"
+
+// makeSecret has the text that a step types saved as a variable.
+func (s *session) makeSecret(body renameBody) error {
+	b := &s.book
+	if err := b.has(body.Step); err != nil {
+		return err
+	}
+	if err := s.folder.MakeSecret(b.draft.Steps[body.Step], body.Name); err != nil {
+		return err
+	}
+	s.applyRules()
+	b.saved, b.notes = false, []string{fmt.Sprintf("The suite now needs %s in the environment of every command that plays it.", body.Name)}
+	return nil
+}
