@@ -88,7 +88,7 @@ func (a archive) run(ctx context.Context, id string) (run event.Run, folder *rec
 	switch {
 	case !errors.Is(err, record.ErrNoRun):
 	case id == "":
-		err = fmt.Errorf("%s holds no run of this suite; run it first, or check --data (a copied run's folder has no record)", a.data)
+		err = fmt.Errorf("%s holds no run of this suite; run it first, or check --data or --demo (a copied run's folder has no record)", a.data)
 	default:
 		err = fmt.Errorf("%s holds no run %s; check the id, and --data or --demo", a.data, id)
 	}

@@ -77,7 +77,7 @@ func (f *historyFlags) open(ctx context.Context, args []string) (*record.Store, 
 }
 
 func (f *historyFlags) noRuns() error {
-	return fmt.Errorf("%s holds no run of this suite; run it first, or check --data", f.data)
+	return fmt.Errorf("%s holds no run of this suite; run it first, or check --data or --demo", f.data)
 }
 
 func (f *historyFlags) show(cmd *cobra.Command, args []string) error {
