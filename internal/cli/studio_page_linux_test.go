@@ -215,6 +215,9 @@ func TestEveryGestureAndMarkInTheStudio(t *testing.T) {
 	a.photograph("pick")
 	a.press("Expect it")
 	a.verbs("tap type key expect")
+	a.press("Make secret")
+	a.press("Apply")
+	a.await(`!$("dialog") && $("#steps").innerText.includes("${PASSWORD}")`)
 
 	a.drag(640, 60, 640, 60, time.Second)
 	left, top := a.place(640, 60)
@@ -246,6 +249,6 @@ func TestEveryGestureAndMarkInTheStudio(t *testing.T) {
 	a.verbs("")
 	a.await(fmt.Sprintf(`$("#cases").textContent.includes(%q)`, title))
 	a.quit()
-	wantText(t, readFile(t, dir, "suite.yaml"), "# Ours.", "letters:", "popups:")
-	midwatch(t, dir, "check").wantStatus(0)
+	wantText(t, readFile(t, dir, "suite.yaml"), "# Ours.", "letters:", "popups:", "secrets: [PASSWORD]")
+	midwatch(t, dir, "check", "--set", "PASSWORD=Wren").wantStatus(0)
 }

@@ -12,6 +12,6 @@ func (s *session) makeSecret(body renameBody) error {
 		return err
 	}
 	s.applyRules()
-	b.saved, b.notes = false, []string{fmt.Sprintf("The suite now needs %s in the environment of every command that plays it.", body.Name)}
+	b.saved, b.notes = false, []string{fmt.Sprintf("Set %s in the environment of later commands: the suite now needs it.", body.Name)}
 	return nil
 }
