@@ -137,7 +137,7 @@ func (w *worker) dial(ctx context.Context) (*lab.Conn, error) {
 			w.Warn(fmt.Errorf("%w; waiting for it", err))
 		}
 		if pause.For(ctx, retryTime) != nil {
-			return nil, nil
+			return nil, nil //nolint:nilerr // being told to stop is no fault
 		}
 	}
 }
