@@ -73,7 +73,6 @@ func project(tb testing.TB, script, size, window string) process.Spec {
 script = ExtResource( 1 )
 `,
 		"project.godot": `config_version=4
-_custom_features="midwatch"
 [application]
 run/main_scene="res://main.tscn"
 [autoload]

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -56,18 +54,5 @@ func TestPort(t *testing.T) {
 func TestInertUnlessSwitchedOn(t *testing.T) {
 	t.Parallel()
 	ctx, log := start(t, project(t, "traps.gd", "800x600", ""))
-	await(ctx, t, log, "bridge running: False")
-}
-
-// Debian's runner is a release build.
-func TestOffInAReleaseThatIsNotTagged(t *testing.T) {
-	t.Parallel()
-	spec := project(t, "traps.gd", "800x600", "")
-	settings := filepath.Join(spec.Dir, "project.godot")
-	text, err := os.ReadFile(settings)
-	must(t, err)
-	must(t, os.WriteFile(settings, []byte(strings.Replace(string(text), `_custom_features="midwatch"`, "", 1)), 0o600))
-	spec.Env = append(spec.Env, "MIDWATCH_BRIDGE="+t.TempDir())
-	ctx, log := start(t, spec)
 	await(ctx, t, log, "bridge running: False")
 }

@@ -5,7 +5,6 @@ extends Node
 
 const PROTOCOL = 1
 const PORT_ARGUMENT = "--midwatch-bridge="
-const FEATURE = "midwatch"
 const FRAMES_KEPT = 36000
 const FIRST_FRAME = 3 # by which the first scene has been laid out and drawn
 
@@ -25,12 +24,7 @@ var stepped = false # whether physics has run since that input
 func _ready():
 	var folder = OS.get_environment("MIDWATCH_BRIDGE")
 	var port = _port()
-	# A player can set a variable or pass an argument, but cannot tag an export.
-	var allowed = OS.is_debug_build() or OS.has_feature(FEATURE)
-	var asked = folder != "" or port != 0
-	if asked and not allowed:
-		printerr("midwatch: the bridge stays off in a release export that lacks the feature tag " + FEATURE)
-	if not (asked and allowed):
+	if folder == "" and port == 0:
 		set_process(false)
 		set_physics_process(false)
 		return
