@@ -74,7 +74,7 @@ func (t *team) prepare(line string) *call {
 func (t *team) run(b *testing.B, line string) *call {
 	c := t.prepare(line)
 	if err := c.cmd.Run(); !slices.Contains([]int{0, 1, 3}, c.cmd.ProcessState.ExitCode()) {
-		b.Fatalf("%s: %v\n%s", line, err, &c.stderr)
+		b.Fatalf("%s: %v\n%s", line, err, c.stderr.Bytes()[max(0, c.stderr.Len()-2000):])
 	}
 	return c
 }

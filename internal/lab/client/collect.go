@@ -107,7 +107,7 @@ func (c *Client) inOrder(ctx context.Context, entries []lab.Entry) (batch []reco
 		}
 		batch = append(batch, record.Numbered{Lane: l.journal, Number: uint64(entry.Number), Event: e})
 	}
-	return batch, nil
+	return batch, nil //nolint:nilerr // the next call begins with the entry that failed
 }
 
 // take records an entry, after its evidence. After an error it may be given the entry again.
