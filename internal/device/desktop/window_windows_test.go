@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"midwatch/internal/bridge/wire"
 	"midwatch/internal/device"
 	"midwatch/internal/device/devicetest"
 	"midwatch/internal/device/process"
@@ -82,7 +83,7 @@ func (k *desk) stranger(topmost bool) (inputs func() int) {
 		for frame := 0; ctx.Err() == nil; frame++ {
 			events, _ := w.Poll()
 			for _, e := range events {
-				if e.Kind != "move" {
+				if e.Kind != wire.Move && e.Kind != wire.Blur && e.Kind != wire.Focus {
 					n++
 				}
 			}

@@ -50,7 +50,21 @@ func (w *Window) Poll() (events []wire.Event, _ error) {
 	if len(events) == 0 && win32.User.Call("IsWindow", uintptr(w.id)) == 0 {
 		return nil, ErrClosed
 	}
-	return events, nil
+	return append(events, w.focusChange()...), nil
+}
+
+// focusChange asks who is in front, since the messages that tell of it bypass
+// the queue. A minimised window may stay in front when there is no other.
+func (w *Window) focusChange() []wire.Event {
+	was := w.away
+	w.away = w.id.Minimised() || win32.Window(win32.User.Call("GetForegroundWindow")) != w.id
+	switch {
+	case w.away == was:
+		return nil
+	case w.away:
+		return []wire.Event{{Kind: wire.Blur}}
+	}
+	return []wire.Event{{Kind: wire.Focus}}
 }
 
 func (w *Window) translate(m *message) []wire.Event {

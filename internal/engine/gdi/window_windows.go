@@ -23,6 +23,7 @@ type Window struct {
 	picture *image.RGBA
 	names   map[win32.VirtualKey]device.Key
 	high    rune // the first half of a surrogate pair
+	away    bool // it had lost the focus at the last poll
 }
 
 // A class is a WNDCLASSW.
