@@ -279,8 +279,9 @@ func TestFaultsOfTheRig(t *testing.T) {
 		stage: stage{game: "tap buy #1: log <- Purchase; black; after 1s; black off; show reward", backEnd: "bridge"},
 		want:  "anchor_matched anchor_matched", incidents: "none",
 	}, {
-		name:   "a stale picture",
-		stage:  stage{game: "start #1: show buy bag; spin\ntap buy #1: after 700ms; stale; after 300ms; log <- Purchase; show reward"},
+		name: "a stale picture",
+		stage: stage{game: "start: log ready\nstart #1: show buy bag; spin; after 2s; stale; after 500ms; log ready",
+			cases: strings.Replace(shopCases, "[{tap: buy}", "[{expect: {log: ready, since: launch}}, {tap: buy}", 1)},
 		status: 3, want: "capture_failed anchor_matched", incidents: "capture_failed [dismiss relaunch] 1",
 	}, {
 		name: "a lost log",

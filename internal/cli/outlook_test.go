@@ -9,8 +9,8 @@ import (
 	"midwatch/internal/needs"
 )
 
+// It runs alone: other tests would make its history so uneven that nothing is abnormal.
 func TestAGameThatTurnsSlowIsCalledAbnormalOnceAndStillPasses(t *testing.T) {
-	t.Parallel()
 	const game = "start: log ready; show buy\ntap buy: after %s; log <- Purchase"
 	s := stage{
 		game: fmt.Sprintf(game, "50ms"), limits: "find: 5s, within: 20s, react: 15s, stall: 20s, launch: 10s",

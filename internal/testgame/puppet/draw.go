@@ -82,7 +82,8 @@ func (g *game) Draw(frame *image.RGBA) {
 		paintButton(frame, name, g.box(name), dim)
 	}
 	if g.look.spinning {
-		x := 8 * int(g.now/(20*time.Millisecond)%8)
-		fill(frame, image.Rect(x, 8, x+8, 16), color.RGBA{255, 255, 255, 255})
+		// Its shade differs from turn to turn, or looks a turn apart would see it stand still.
+		tick := int(g.now / (20 * time.Millisecond))
+		fill(frame, image.Rect(0, 8, 8, 16).Add(image.Pt(8*(tick%8), 0)), color.RGBA{255, 255, uint8(255 - tick/8%8), 255})
 	}
 }
