@@ -65,6 +65,13 @@ type Confirmer interface {
 	Released() time.Time
 }
 
+// A Resizable is a device whose picture can be given another size at any moment.
+type Resizable interface {
+	// StrokeSize is the picture's size as the last [Stroke] was about to be
+	// released, which is before the game can answer the release. It is zero if unknown.
+	StrokeSize() image.Point
+}
+
 // A Prober is a device that can ask the game whether it is still running its loop.
 type Prober interface {
 	// Ping returns once the game has taken all the input sent so far. The

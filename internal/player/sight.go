@@ -79,5 +79,8 @@ func (p *Player) Peek(ctx context.Context) bool {
 	return p.look(ctx, time.Now().Add(briefPing+2*p.sight.took)) == nil
 }
 
+// Size is that of the latest frame.
+func (p *Player) Size() image.Point { return p.sight.frame.Rect.Size() }
+
 // LookedSince reports whether the latest frame is newer than the given time.
 func (p *Player) LookedSince(t time.Time) bool { return !p.sight.at.Before(t) }

@@ -18,6 +18,7 @@ import (
 type gesture struct {
 	input   device.Input
 	box     image.Rectangle  // of the image that it goes to, if it does
+	size    image.Point      // of the frame in which its target was found
 	guessed *verdict.Finding // why it goes to a point and not to the target's image, if it does
 }
 
@@ -65,6 +66,9 @@ func (t *turn) give(ctx context.Context, step suite.Step) error {
 		t.player.Untrace()
 		return err
 	}
+	if _, stroke := g.input.(device.Stroke); stroke && err == nil {
+		t.stroked(g.size)
+	}
 	if _, tap := step.Action.(suite.Tap); tap {
 		t.result.Taps++
 	}
@@ -78,6 +82,13 @@ func (t *turn) give(ctx context.Context, step suite.Step) error {
 		t.current = nil
 	}
 	return err
+}
+
+// stroked tells the ledger of a tap or a swipe that was aimed at a picture of the given size.
+func (t *turn) stroked(aimed image.Point) {
+	if dev, ok := t.Rig.Device.(device.Resizable); ok {
+		t.witness.tell(func(l *verdict.Ledger) { l.Stroked(aimed, dev.StrokeSize()) })
+	}
 }
 
 // unobstructed makes the gesture, with no known popup in its way.
@@ -166,6 +177,7 @@ func (t *turn) gesture(ctx context.Context, step suite.Step) (g gesture, err err
 		} else if err == nil {
 			seen, guessed, err = t.locate(ctx, target)
 		}
+		g.size = t.player.Size()
 		if g.box = seen.Box; guessed != nil {
 			g.guessed = guessed
 		}

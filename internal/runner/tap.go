@@ -64,7 +64,9 @@ func (s *steward) repeatTap(wait context.Context) (bool, error) {
 	s.result.Retaps++
 	s.player.Trace(tap.target, seen.Box)
 	dropped := s.game.acted
-	s.game.acted, err = s.player.Send(s.step, press)
+	if s.game.acted, err = s.player.Send(s.step, press); err == nil {
+		s.stroked(s.player.Size())
+	}
 	s.recovering(dropped)
 	return true, grave(s.step, err)
 }

@@ -13,6 +13,8 @@ func (l *Ledger) JudgeFile(c *Claim, path string, written time.Time) Ruling {
 	switch {
 	case path == "" && c.window.guessed != nil:
 		return Ruling{Settled: true, Stop: c.misguessed()}
+	case path == "" && c.window.resized != "":
+		return Ruling{Settled: true, Stop: c.displaced()}
 	case path == "":
 		return Ruling{Settled: true, Stop: Findingf(event.AnchorMissing,
 			"No %s was written within %v of %s (%s); one that was there before does not count. Check the game, then the path under the platform's `files`.",

@@ -88,6 +88,12 @@ func (c *Claim) misguessed() *Finding {
 	return Findingf(event.TargetNotFound, "%s Its point was tried instead, and no %s came.", c.window.guessed.Detail, c).on(event.ScreenProof).with(c.window.guessed.Clue)
 }
 
+// displaced explains a claim that was missed after the picture changed size under its input.
+func (c *Claim) displaced() *Finding {
+	return Findingf(event.Disturbed, "No %s came (%s), but the picture's size changed %s during %s, which may have missed. "+
+		"Keep the window from being resized, and run the case again.", c, c.place, c.window.resized, c.window.what).on(event.ScreenProof)
+}
+
 // miss explains a claim that was not answered in time.
 func (l *Ledger) miss(c *Claim) *Finding {
 	came, answer := l.answer(c)
@@ -99,6 +105,8 @@ func (l *Ledger) miss(c *Claim) *Finding {
 		return c.late(came, answer, "its own window")
 	case c.window.guessed != nil:
 		return c.misguessed()
+	case c.window.resized != "":
+		return c.displaced()
 	}
 	instead, sign := l.instead(c)
 	if l.exit != nil && l.exit.at.Before(c.due) {

@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"fmt"
+	"image"
 	"maps"
 	"slices"
 	"time"
@@ -57,6 +59,7 @@ type window struct {
 	repeated time.Time // when the first of those was
 	beats    []*beat   // the kinds of line that came in it
 	guessed  *Finding  // why its input may have missed
+	resized  string    // how the picture's size changed under its input, if it did
 	opener   *turn     // nil for a launch outside any turn
 	claims   []*Claim  // of the current turn
 	before   Reading   // of the widgets that it is expected to change
@@ -121,6 +124,13 @@ func (l *Ledger) open(w *window) {
 	l.mark, l.window, l.meddled, l.ceded = w.mark, w, false, nil
 	if l.turn != nil {
 		l.lines.prune(l.turn.keep)
+	}
+}
+
+// Stroked notes the picture's size when the window's tap or swipe was aimed, and when it was released.
+func (l *Ledger) Stroked(aimed, released image.Point) {
+	if released != aimed && released != (image.Point{}) {
+		l.window.resized = fmt.Sprintf("from %dx%d to %dx%d", aimed.X, aimed.Y, released.X, released.Y)
 	}
 }
 

@@ -151,6 +151,8 @@ func (l *Ledger) JudgeWidget(c *Claim) Ruling {
 	case g.doubt != "":
 	case c.window.guessed != nil:
 		return Ruling{Settled: true, Stop: c.misguessed()}
+	case c.window.resized != "":
+		return Ruling{Settled: true, Stop: c.displaced()}
 	default:
 		return Ruling{Settled: true, Stop: Findingf(event.AnchorMissing, "No %s showed within %v of %s (%s); %s%s. Check the game in the picture, then the expect.",
 			c, c.within, c.origin(), c.place, l.reads(g.last), c.window.repetition()).on(event.StateProof)}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 	"time"
 
@@ -27,9 +28,10 @@ type Device struct {
 
 	conn    *conn // nil while disconnected
 	game    *process.Process
-	moved   time.Time // when the pointer was last moved
-	gripped bool      // the button is held down between calls
-	shown   windowID  // the game's main window when it was last seen
+	moved   time.Time   // when the pointer was last moved
+	stroked image.Point // the picture's size at the end of the last stroke
+	gripped bool        // the button is held down between calls
+	shown   windowID    // the game's main window when it was last seen
 }
 
 // Output implements [device.Device].

@@ -56,6 +56,9 @@ func (d *Device) Hover(ctx context.Context, to image.Point) error {
 	return d.move(ctx, v.onScreen(to))
 }
 
+// StrokeSize implements [device.Resizable].
+func (d *Device) StrokeSize() image.Point { return d.stroked }
+
 func (d *Device) stroke(ctx context.Context, s device.Stroke) error {
 	v, err := d.approach(ctx, s.From, s.To)
 	if err != nil {
@@ -66,6 +69,10 @@ func (d *Device) stroke(ctx context.Context, s device.Stroke) error {
 	}
 	d.conn.press()
 	defer d.conn.release()
+	defer func() {
+		last, _ := d.look(ctx) // with no window there is no size, and the next look says why
+		d.stroked = last.main.area.Size()
+	}()
 	length := max(s.For, Press)
 	if s.From == s.To && s.For == 0 && s.Brisk {
 		return d.holdBriefly(ctx)

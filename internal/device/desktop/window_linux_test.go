@@ -62,6 +62,29 @@ func TestFollowsAReplacedWindow(t *testing.T) {
 	}
 }
 
+func TestStrokeSizeIsFromJustBeforeTheRelease(t *testing.T) {
+	t.Parallel()
+	k := privateDesk(t, idle(), image.Pt(640, 480))
+	main := k.show(image.Rect(0, 0, 300, 200), blue())
+	k.launch()
+	widen := func(to uint32) {
+		k.must(xproto.ConfigureWindowChecked(k.other.x, main, xproto.ConfigWindowWidth, []uint32{to}).Check())
+	}
+	sent := make(chan error, 1)
+	go func() {
+		sent <- k.Send(k.ctx, device.Stroke{From: image.Pt(5, 5), To: image.Pt(5, 5), For: time.Second})
+	}()
+	k.until("the press", func() bool {
+		pointer, err := xproto.QueryPointer(k.other.x, main).Reply()
+		return err == nil && pointer.Mask&xproto.KeyButMaskButton1 != 0
+	})
+	widen(400)
+	k.must(<-sent)
+	if widen(500); k.StrokeSize() != image.Pt(400, 200) {
+		t.Errorf("got %v, want 400x200", k.StrokeSize())
+	}
+}
+
 func TestAPressFollowsMotionEvenWhereThePointerRests(t *testing.T) {
 	t.Parallel()
 	k := privateDesk(t, echo.Spec(t), image.Pt(640, 480))
