@@ -90,8 +90,8 @@ func (c *Claim) misguessed() *Finding {
 
 // displaced explains a claim that was missed after the picture changed size under its input.
 func (c *Claim) displaced() *Finding {
-	return Findingf(event.Disturbed, "No %s came (%s), but the picture's size changed %s during %s, which may have missed. "+
-		"Keep the window from being resized, and run the case again.", c, c.place, c.window.resized, c.window.what).on(event.ScreenProof)
+	return Findingf(event.Disturbed, "No %s came, but the picture's size changed %s during %s, which may have missed. "+
+		"Keep the window from being resized, and run the case again.", c, c.window.resized, c.window.what).on(event.ScreenProof)
 }
 
 // miss explains a claim that was not answered in time.
