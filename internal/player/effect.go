@@ -108,7 +108,7 @@ func (p *Player) Effect(ctx context.Context, logged time.Time) Effect {
 	}
 	alive := func(since time.Time) bool {
 		if p.pulse.answers {
-			return p.ping(ctx)
+			return p.probe(ctx, min(p.limits.React, slowPing)) == Responding
 		}
 		return event.Later(p.sight.changed, logged).After(since) || p.ping(ctx)
 	}

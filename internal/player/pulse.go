@@ -15,6 +15,8 @@ const (
 	patience = 3
 	// briefPing bounds a ping that only keeps step with the game.
 	briefPing = 2 * slowFrame
+	// slowPing bounds one that a tap's repeat waits on. A game at two frames a second can answer it.
+	slowPing = 600 * time.Millisecond
 )
 
 // A pulse is what is known of the game's answers to pings.
