@@ -41,7 +41,7 @@ linters:
           list-mode: lax
           files: ["**/internal/device/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/prose, midwatch/internal/pause, midwatch/internal/lazy]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/pause, midwatch/internal/lazy]
         bridge:
           list-mode: lax
           files: ["**/internal/bridge/**", "!$test"]
@@ -90,7 +90,7 @@ linters:
           list-mode: lax
           files: ["**/internal/rig/**", "!$test"]
           deny: [{pkg: midwatch/, desc: imports point down}]
-          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge, midwatch/internal/gamelog, midwatch/internal/suite]
+          allow: [midwatch/internal/event, midwatch/internal/device, midwatch/internal/bridge, midwatch/internal/gamelog, midwatch/internal/suite, midwatch/internal/pause]
         player:
           list-mode: lax
           files: ["**/internal/player/**", "!$test"]

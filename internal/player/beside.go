@@ -20,7 +20,7 @@ const (
 func (p *Player) beside(t *suite.Target, m match, mark image.Rectangle) match {
 	frame, scale := &p.sight.frame, p.scaleOf(t, m)
 	if t.Apart != (image.Point{}) {
-		stretched := vision.Scale(t.Apart, cmp.Or(t.Screen, p.screen), frame.Rect.Size())
+		stretched := vision.Scale(t.Apart, cmp.Or(t.Screen, p.screen), p.Size())
 		for _, way := range []image.Point{times(t.Apart, scale), stretched} {
 			for _, c := range m.copies() {
 				if centre(mark).Add(way).In(c.Box) {

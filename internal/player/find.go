@@ -213,7 +213,7 @@ func (p *Player) aim(t *suite.Target, m match) image.Point {
 
 // scaleOf is how much larger a match is drawn than its target was taken.
 func (p *Player) scaleOf(t *suite.Target, m match) float64 {
-	return vision.Query{Screen: cmp.Or(t.Screen, p.screen)}.Fit(p.sight.frame.Rect.Size()) * cmp.Or(m.Zoom, 1)
+	return vision.Query{Screen: cmp.Or(t.Screen, p.screen)}.Fit(p.Size()) * cmp.Or(m.Zoom, 1)
 }
 
 func times(d image.Point, by float64) image.Point {

@@ -171,7 +171,7 @@ func (p *Player) park(ctx context.Context) error {
 	}
 	// Near an edge, but not on it, where games scroll their maps.
 	berths := [...]image.Point{{96, 62}, {4, 38}, {70, 94}}
-	percent, size := berths[h.berth%len(berths)], p.sight.frame.Rect.Size()
+	percent, size := berths[h.berth%len(berths)], p.Size()
 	h.away, h.parked = false, time.Now()
 	err := h.pointer.Hover(ctx, image.Pt(size.X*percent.X/100, size.Y*percent.Y/100))
 	if errors.Is(err, device.ErrRefused) {

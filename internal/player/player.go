@@ -75,16 +75,16 @@ func (p *Player) Frame() *image.RGBA {
 
 // pointOf maps a target's point to the latest frame.
 func (p *Player) pointOf(t *suite.Target) image.Point {
-	return vision.Scale(*t.Point, cmp.Or(t.Screen, p.screen), p.sight.frame.Rect.Size())
+	return vision.Scale(*t.Point, cmp.Or(t.Screen, p.screen), p.Size())
 }
 
 // Shift moves a point of the latest frame by a distance of the suite, as far
 // as the frame goes.
 func (p *Player) Shift(from, by image.Point) image.Point {
-	return p.inFrame(from.Add(vision.Scale(by, p.screen, p.sight.frame.Rect.Size())))
+	return p.inFrame(from.Add(vision.Scale(by, p.screen, p.Size())))
 }
 
 func (p *Player) inFrame(at image.Point) image.Point {
-	size := p.sight.frame.Rect.Size()
+	size := p.Size()
 	return image.Pt(max(0, min(at.X, size.X-1)), max(0, min(at.Y, size.Y-1)))
 }

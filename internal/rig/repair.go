@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/pause"
 	"midwatch/internal/suite"
 )
 
@@ -38,7 +39,7 @@ func (r *Rig) Repair(ctx context.Context) error {
 	}
 	var why, hookFailed error
 	hookDue := time.Now().Add(hookAfter)
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for wait := firstPause; ; wait = min(2*wait, longestPause) {
 		err := dev.Repair(ctx)
 		if err == nil {
 			return nil
@@ -51,9 +52,7 @@ func (r *Rig) Repair(ctx context.Context) error {
 			hookFailed, hookDue = r.Hook(bounded, suite.Repair), time.Now().Add(hookAgain)
 			cancel()
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if pause.For(ctx, wait) != nil {
 			return fmt.Errorf("%w (the repair was given up: %w)", errors.Join(why, hookFailed), ctx.Err())
 		}
 	}

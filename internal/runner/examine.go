@@ -84,12 +84,12 @@ func (r *runner) deviceLost(ctx context.Context) *verdict.Finding {
 func (r *runner) stalled(life player.Life, since time.Time) *verdict.Finding {
 	still := prose.Brief(time.Since(since))
 	words := ask(r.witness, (*verdict.Ledger).LastWords)
-	switch {
+	switch blind := r.player.Blind(); {
 	case life == player.Frozen:
 		return verdict.Findingf(event.Stalled, "The game froze: it does not respond, and its screen has not changed for %v%s. "+
 			"Report the freeze with this cycle's game.log and the last frames.", still, words)
-	case r.player.Blind() != nil:
-		return r.player.Blind()
+	case blind != nil:
+		return blind
 	case r.player.Stillness().Dead:
 		return deadPicture()
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"midwatch/internal/device"
+	"midwatch/internal/pause"
 )
 
 const (
@@ -59,12 +60,8 @@ func call[T any](ctx context.Context, c *Client, req request) (reply[T], error) 
 		if stale {
 			continue // the game may have been launched again
 		}
-		if req.persist {
-			select {
-			case <-time.After(redial):
-				continue
-			case <-ctx.Done():
-			}
+		if req.persist && pause.For(ctx, redial) == nil {
+			continue
 		}
 		return r, fmt.Errorf("no Poco SDK takes the connection (%w); check the port, and that this build starts the SDK", refusal)
 	}
